@@ -1,0 +1,1 @@
+"""Checks that compare a proposal with the evidence and return findings."""

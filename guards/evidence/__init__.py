@@ -1,0 +1,1 @@
+"""Readers that turn text into typed values with their spans."""

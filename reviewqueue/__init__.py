@@ -1,0 +1,1 @@
+"""A human review queue for small local models."""

@@ -1,0 +1,1 @@
+"""Files into text with positions."""

@@ -1,0 +1,1 @@
+"""Workflows, their immutable versions, and how each kind obtains a proposal."""

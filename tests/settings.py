@@ -1,0 +1,3 @@
+"""Django settings for the tests."""
+
+from reviewqueue.settings import *  # noqa: F403
