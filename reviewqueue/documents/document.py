@@ -1,11 +1,19 @@
 """What reading a file yields."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 MAX_FILE_BYTES = 25 * 1024 * 1024
 MAX_PAGES = 100
 MAX_PIXELS = 50_000_000
+MAX_CHARACTERS = 1_000_000  # of laid-out text, padding included: a hundred dense pages
+
+UNKNOWN = "\ufffd"  # stands for a character that could not be read
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_LIGATURES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")  # and radicals, which some fonts give for Chinese characters
+_SPACES = re.compile(r"[^\S\n\t]")
 
 
 class Unreadable(ValueError):
@@ -14,6 +22,23 @@ class Unreadable(ValueError):
 
 class TooLarge(Unreadable):
     """The file is past a stated limit."""
+
+
+def check_pages(count: int) -> None:
+    if count > MAX_PAGES:
+        raise TooLarge(f"This file has more than {MAX_PAGES} pages.")
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise TooLarge(f"This file holds more than {MAX_CHARACTERS:,} characters of text.")
+
+
+def clean_text(text: str) -> str:
+    """Plain spaces and line ends, ligatures spelled out, and nothing that a database or JSON would refuse."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), "\n".join(text.splitlines()))
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", _UNSEEN.sub("", text)))
 
 
 class Word(NamedTuple):
