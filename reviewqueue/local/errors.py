@@ -1,0 +1,2 @@
+class CannotStart(Exception):
+    """Something this installation needs could not be set up. The message says what to do."""

@@ -1,0 +1,46 @@
+"""A private Ollama on loopback. Its models are in the cache, so a new home needs no new import."""
+
+import os
+import sys
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from reviewqueue.llm.client import ModelUnavailable, installed_models
+from reviewqueue.llm.install import private_models_folder
+from reviewqueue.local import programs
+from reviewqueue.local.server import LOOPBACK, Server
+
+# On Linux the solver would otherwise be free to take a CUDA build of several gigabytes.
+PACKAGE = "ollama >=0.24 cpu*" if sys.platform == "linux" else "ollama >=0.24"
+
+
+class Ollama(Server):
+    name = "Ollama"
+    variable = "OLLAMA_HOST"
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}"
+
+    def launch(self) -> None:
+        tools = programs.installed("ollama", PACKAGE, otherwise=self.advice)
+        tuning = {"OLLAMA_KEEP_ALIVE": "-1", "OLLAMA_NUM_PARALLEL": "2"}
+        fixed = {
+            "HOME": str(self.folder),
+            "OLLAMA_HOST": self.url,
+            "OLLAMA_MODELS": str(private_models_folder()),
+            "OLLAMA_NO_CLOUD": "1",
+            "OLLAMA_NOPRUNE": "1",  # another home's Ollama may be half way through an import
+        }
+        self.spawn([tools / "ollama", "serve"], cwd=self.folder, env=tuning | dict(os.environ) | fixed)
+
+    def answers(self) -> bool:
+        try:
+            installed_models(self.url)
+        except ModelUnavailable:
+            return False
+        return True
+
+
+def running(home: Path) -> AbstractContextManager[str]:
+    return Ollama(home).running()
