@@ -60,8 +60,7 @@ def has_repository(name: str) -> bool:
     return True
 
 
-def import_model(client: ollama.Client, name: str, folder: Path, progress: Callable[[str], None]) -> list[str]:
-    """Returns the digests of the files that were sent to Ollama."""
+def import_model(client: ollama.Client, name: str, folder: Path, progress: Callable[[str], None]) -> None:
     _download(name, folder, DESCRIPTION_FILES)
     options = {} if (folder / "modules.json").exists() else chat_options(folder)
     progress(f"{name}: downloading from Hugging Face (once).")
@@ -72,7 +71,6 @@ def import_model(client: ollama.Client, name: str, folder: Path, progress: Calla
         paths = [path for pattern in DESCRIPTION_FILES + WEIGHT_FILES for path in folder.glob(pattern)]
         files = {path.relative_to(folder).as_posix(): client.create_blob(path) for path in paths}
         client.create(name.lower(), files=files, **options)
-    return list(files.values())
 
 
 def chat_options(folder: Path) -> dict[str, Any]:

@@ -61,8 +61,8 @@ def ensure_model(name: str, progress: Progress = _to_stderr) -> None:
                 return
             client = ollama.Client(config.ollama_url(), trust_env=False)
             if HUGGING_FACE_NAME.fullmatch(name) and hugging_face.has_repository(name):
-                uploaded = hugging_face.import_model(client, name, downloads, progress)
-                _forget(downloads, uploaded)
+                hugging_face.import_model(client, name, downloads, progress)
+                _remove_leftovers(downloads)
             else:
                 _pull(client, name, progress)
     except (ollama.ResponseError, httpx.HTTPError, hugging_face.ImportFailed, OSError) as error:
@@ -82,14 +82,14 @@ def _pull(client: "ollama.Client", name: str, progress: Progress) -> None:
             progress(said := message)
 
 
-def _forget(downloads: Path, uploaded: list[str]) -> None:
-    """The original weights are three times the size of the model made from them, and would be kept twice."""
+def _remove_leftovers(downloads: Path) -> None:
+    """An import leaves three copies of the original weights, each three times the size of the finished model."""
     shutil.rmtree(downloads)
     folder = private_models_folder()
     in_use = "".join(path.read_text() for path in (folder / "manifests").rglob("*") if path.is_file())
-    for digest in uploaded:
-        if digest not in in_use:
-            (folder / "blobs" / digest.replace(":", "-")).unlink(missing_ok=True)
+    for blob in (folder / "blobs").glob("sha256-" + "?" * 64):
+        if blob.name.removeprefix("sha256-") not in in_use:
+            blob.unlink()
 
 
 _installers: dict[str, threading.Thread] = {}

@@ -5,6 +5,8 @@ import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+import psutil
+
 from reviewqueue.llm.client import ModelUnavailable, installed_models
 from reviewqueue.llm.install import private_models_folder
 from reviewqueue.local import programs
@@ -24,7 +26,7 @@ class Ollama(Server):
 
     def launch(self) -> None:
         tools = programs.installed("ollama", PACKAGE, otherwise=self.advice)
-        tuning = {"OLLAMA_KEEP_ALIVE": "-1", "OLLAMA_NUM_PARALLEL": "2"}
+        tuning = {"OLLAMA_KEEP_ALIVE": "-1", "OLLAMA_NUM_PARALLEL": str(_slots())}
         fixed = {
             "HOME": str(self.folder),
             "OLLAMA_HOST": self.url,
@@ -40,6 +42,16 @@ class Ollama(Server):
         except ModelUnavailable:
             return False
         return True
+
+
+def _slots() -> int:
+    """Each slot keeps its own prompt prefix, and costs 768 MB with the default model and context.
+
+    Three leave one free for a short question beside the two invoices that a worker reads at once.
+    OLLAMA_MULTIUSER_CACHE would spread prefixes over the slots better, but crashes this model's runner in 0.24.
+    """
+    gigabytes = psutil.virtual_memory().total / 2**30
+    return 3 if gigabytes > 11 else 2 if gigabytes > 7 else 1
 
 
 def running(home: Path) -> AbstractContextManager[str]:
