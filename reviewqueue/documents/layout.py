@@ -93,7 +93,7 @@ def lay_out(sheets: Iterable[Sheet]) -> Document:
 
 def _spaced_words(sheet: Sheet) -> Iterable[tuple[str, Printed]]:
     """Each word in reading order, with the white space that comes before it."""
-    lines = [_join_neighbours(line) for line in _lines(sheet.phrases)]
+    lines = [_join_neighbours(line, mend_words=not sheet.scanned) for line in _lines(sheet.phrases)]
     _assign_columns(lines, sheet.width)
     for number, line in enumerate(lines + [[aside] for aside in sheet.asides]):
         column = 0
@@ -129,7 +129,8 @@ def _offset(phrase: Phrase, line: list[Phrase]) -> float:
     return 1 if high > 3 * low else abs(box.middle - level.middle) / min(1.2 * low, (low + high) / 2)
 
 
-def _join_neighbours(line: list[Phrase]) -> list[Phrase]:
+def _join_neighbours(line: list[Phrase], *, mend_words: bool) -> list[Phrase]:
+    """A PDF may draw a phrase, or even a word, in several goes."""
     joined = line[:1]
     for phrase in line[1:]:
         last = joined[-1]
@@ -137,7 +138,7 @@ def _join_neighbours(line: list[Phrase]) -> list[Phrase]:
         if not -SPACE < gap < SPACE:
             joined.append(phrase)
             continue
-        if abs(gap) < TOUCHING and phrase.words[0].box.left - last.words[-1].box.right < TOUCHING * last.box.height:
+        if mend_words and abs(gap) < TOUCHING:
             halves = last.words.pop(), phrase.words.pop(0)
             text, box = "".join(half.text for half in halves), around(half.box for half in halves)
             last.words.append(Printed(text, box, all(half.sure for half in halves)))

@@ -5,7 +5,7 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from reviewqueue.documents.layout import Box, Phrase, Printed, Sheet, around
 
 # Gaps in font sizes. The space of a typewriter font is 0.6.
 WORD_GAP = 0.15
-COLUMN_GAP = 0.9
+COLUMN_GAP = 0.65
+JUSTIFIED_SPACE = 0.9
 HIDDEN_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
 
@@ -63,7 +64,7 @@ class View:
 
 
 def read_text_layer(page: pdfium.PdfPage) -> Sheet:
-    glyphs, area = list(_glyphs(page)), page.get_bbox()
+    glyphs, area = list(_without_leaders(_glyphs(page))), page.get_bbox()
     directions = Counter(round(glyph.angle / 90) % 4 * 90 for glyph in glyphs)
     angle = max(directions, key=directions.__getitem__, default=page.get_rotation())
     upright = View(area, angle)
@@ -75,7 +76,7 @@ def read_text_layer(page: pdfium.PdfPage) -> Sheet:
         for letters in _words(run):
             boxes = (upright.place(glyph).box if level else upright.box(glyph.bounds) for glyph, _ in letters)
             word = Printed(clean_text("".join(glyph.text for glyph, _ in letters)), around(boxes))
-            if word.text and not _is_overprint(word, seen):
+            if word.text not in ("", UNKNOWN) and not _is_overprint(word, seen):  # an unnamed glyph alone is an icon
                 words += [word._replace(sure=UNKNOWN not in word.text)]
         if words:
             (sheet.phrases if level else sheet.asides).append(Phrase(words, around(word.box for word in words)))
@@ -126,6 +127,14 @@ def _character(textpage: pdfium.PdfTextPage, index: int, size: float) -> str:
     return "-" if top - bottom < 0.15 * size and right - left > 2 * (top - bottom) else UNKNOWN
 
 
+def _without_leaders(glyphs: Iterator[Glyph]) -> Iterator[Glyph]:
+    """A row of dots or underscores only leads the eye from a label to its value."""
+    for text, repeats in groupby(glyphs, key=lambda glyph: glyph.text):
+        row = list(repeats)
+        if text not in "._·…" or len(row) < 5:
+            yield from row
+
+
 def _runs(glyphs: list[Glyph], area: tuple[float, float, float, float]) -> Iterator[list[Placed]]:
     """Glyphs drawn one after another along a line."""
     views = {angle: View(area, angle) for angle in {glyph.angle for glyph in glyphs}}
@@ -137,7 +146,8 @@ def _runs(glyphs: list[Glyph], area: tuple[float, float, float, float]) -> Itera
             size = min(glyph.size, before.size)
             if glyph.text == before.text and 0 < math.dist((glyph.x, glyph.y), (before.x, before.y)) < 0.1 * size:
                 continue  # struck twice, to look bold
-            follows = last.left - 0.3 * size < box.left < last.right + COLUMN_GAP * size
+            widest = JUSTIFIED_SPACE if glyph.after_space else COLUMN_GAP
+            follows = last.left - 0.3 * size < box.left < last.right + widest * size
             if not (follows and glyph.angle == before.angle and abs(box.bottom - last.bottom) < 0.5 * size):
                 yield run
                 run = []

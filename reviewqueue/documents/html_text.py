@@ -1,0 +1,60 @@
+"""The text that a person sees in an HTML e-mail."""
+
+import re
+
+from lxml import etree
+
+from reviewqueue.documents.document import clean_text
+
+UNSEEN = {"script", "style", "title", "template"}
+PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
+LINES = {"div", "table", "tr", "li", "dt", "dd", "center", "form", "address", "section", "article", "header", "footer"}
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+
+class _Collector:
+    """A target for lxml's parser, which closes the tags that the author left open."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.gap = ""  # owed before the next text
+        self.hidden = [False]  # for each open element
+        self.preformatted = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        hides = tag in UNSEEN or "hidden" in attributes or bool(HIDING_STYLE.search(attributes.get("style", "")))
+        self.hidden.append(self.hidden[-1] or hides)
+        self.preformatted += tag == "pre"
+        if tag == "br" and not self.hidden[-1]:
+            self.gap = "\n\n" if "\n" in self.gap else "\n"
+        self._part_at(tag)
+
+    def end(self, tag: str) -> None:
+        self._part_at(tag)
+        self.preformatted -= tag == "pre"
+        self.hidden.pop()
+
+    def data(self, text: str) -> None:
+        if self.hidden[-1]:
+            return
+        for piece in [text] if self.preformatted else re.split(r"(\s+)", text):
+            if piece.isspace() and not self.preformatted:
+                self.gap = self.gap or " "
+            elif piece:
+                self.parts += [self.gap, piece]
+                self.gap = ""
+
+    def close(self) -> str:
+        return clean_text("".join(self.parts)).strip()
+
+    def _part_at(self, tag: str) -> None:
+        if not self.hidden[-1]:
+            gap = "\n\n" if tag in PARAGRAPHS else "\n" if tag in LINES else "  " if tag in ("td", "th") else ""
+            self.gap = max(self.gap, gap, key=["", " ", "  ", "\n", "\n\n"].index)
+
+
+def html_to_text(html: str) -> str:
+    """A line for each block or table row, with two spaces between cells."""
+    parser = etree.HTMLParser(target=_Collector(), encoding="utf-8", huge_tree=True)
+    parser.feed(clean_text(html).encode() or b" ")
+    return str(parser.close())
