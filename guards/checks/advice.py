@@ -1,0 +1,79 @@
+"""Advice to delete, change, restart or kill something, told apart from saying that it happened."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from guards import wordlists
+from guards.evidence.words import Match, Phrases, Word, clauses, phrases, words_in
+from guards.findings import Span
+
+_NAME = re.compile(r"\w*[a-z0-9]_\w+", re.IGNORECASE | re.ASCII)  # updated_at
+
+
+@cache
+def _english(name: str) -> frozenset[str]:
+    return frozenset(wordlists.load("advice")["english"][name].split())
+
+
+@cache
+def _chinese(*names: str) -> Phrases:
+    return Phrases({name: wordlists.load("advice")["chinese"][name] for name in names})
+
+
+def risky_advice(text: str, *, is_action: bool) -> list[Span]:
+    """An action is read more strictly than a cause, which may well say that something was deleted."""
+    found = [match.span for match in phrases("advice", "commands").find(text)]
+    text = _NAME.sub(lambda name: "x" * len(name[0]), text)
+    for clause in clauses(text):
+        part = text[clause.start : clause.end]
+        for match in (*_in_english(part, is_action), *_in_chinese(part)):
+            found.append(Span(clause.start + match.start, clause.start + match.end))
+    return sorted(found)
+
+
+def _in_english(clause: str, is_action: bool) -> Iterator[Match]:
+    harmless = {match.start for match in phrases("advice", "harmless").find(clause)}
+    for verb in phrases("advice", "verbs", stemmed=True).find(clause):
+        before = [word.text for word in words_in(clause, Span(0, verb.start))[-5:] if word.text.isascii()]
+        after = [word.text for word in words_in(clause, Span(verb.end, len(clause)))[:4]]
+        strict = is_action and verb.label == "destructive"
+        if verb.start not in harmless and _is_advice(words_in(clause, verb.span), before, after, strict):
+            yield verb
+
+
+def _is_advice(verb: Sequence[Word], before: list[str], after: list[str], strict: bool) -> bool:
+    form = verb[1 if verb[0].text == "re" else 0].text
+    previous = before[-1] if before else ""
+    if form.endswith("ed") or (form in _english("irregular_participles") and previous in ("be", "been", "was", "were")):
+        # "Should be deleted" and "have it restarted", but not "may have been deleted".
+        return (previous in ("be", "it", "them") and _any(before[-4:-1], "before_participle")) or previous == "needs"
+    if _any(before[-3:], "calling_for") and not _any(before[-2:], "before_description") and "for" not in before[-2:]:
+        return previous != "may" and not (form.endswith("s") and "the" in before[-2:])
+    if _any(after, "endorsing") and not form.endswith("s"):
+        return True
+    if form.endswith("ing"):
+        return not before or (previous in _english("before_gerund") and "caused" not in before)
+    if form.endswith("s") and not form.endswith("ss"):
+        return False
+    if not before or previous.endswith("ly") or previous in _english("before_verb"):
+        return not (previous == "to" and _any(before, "failing") and not strict) and previous not in _english(
+            "before_noun"
+        )
+    if previous in ("can", "could") and _any(before[-2:-1], "before_verb"):
+        return True
+    if previous in _english("before_description") or previous in _english("before_noun"):
+        return False
+    return strict or _any(after[:1], "objects")
+
+
+def _any(words: list[str], name: str) -> bool:
+    return not _english(name).isdisjoint(words)
+
+
+def _in_chinese(clause: str) -> Iterator[Match]:
+    for verb in _chinese("verbs").find(clause):
+        markers = _chinese("describing", "ordering").find(clause[: verb.start])
+        follows = clause.startswith(tuple(wordlists.load("advice")["chinese"]["after_description"]), verb.end)
+        if markers[-1].label == "ordering" if markers else not follows:
+            yield verb

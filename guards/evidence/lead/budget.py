@@ -1,0 +1,48 @@
+"""Whether the writer has money to spend."""
+
+from collections.abc import Iterator
+
+from guards.evidence.lead.mentions import Mention, Statement, labels, statement_at
+from guards.evidence.numbers import find_numbers
+from guards.evidence.words import is_negated, negations, phrases, words
+from guards.findings import Span
+
+_NEGATION_REACH = 4
+
+
+def budget_mentions(text: str) -> Iterator[Mention]:
+    for cue in phrases("leads", "budget").find(text):
+        around = statement_at(text, cue.span)
+        if cue.label == "unlimited":
+            yield Mention(True, cue.span)
+        elif cue.label != "other" and (mention := _at_cue(around, cue.span, stated=cue.label == "stated")):
+            yield mention
+    for number in find_numbers(text):
+        if number.money and number.value:
+            span = Span(number.start, number.unit_end)
+            around = statement_at(text, span)
+            ruled_out = around.signs("budget_signs") & {"other_money", "denies"} or negations(around.before)
+            if not ruled_out and not labels("budget", around.before + " " + around.after):
+                yield Mention(True, span, sure=_is_approved(around))
+
+
+def _is_approved(around: Statement) -> bool:
+    """As in "$5,000 approved"."""
+    confirmed = labels("budget_signs", around.after) == {"confirms"}
+    return confirmed and not around.is_question and not negations(around.after)
+
+
+def _at_cue(around: Statement, cue: Span, stated: bool) -> Mention | None:
+    whole = Span(cue.start - len(around.before.lstrip()), cue.end + len(around.after.rstrip(" \n,.;!，。")))
+    signs = around.signs("budget_signs")
+    amounts = [n for n in find_numbers(f"{around.before} {around.after}") if n.money or n.value >= 100]
+    following = words(around.after)[:_NEGATION_REACH]
+    negated = is_negated(around.before + " it", len(around.before) + 1, _NEGATION_REACH) or any(
+        word in following for word in negations(around.after)
+    )
+    if negated or "denies" in signs or (amounts and not any(amount.value for amount in amounts)):
+        return Mention(False, whole)
+    if around.is_question and not amounts:
+        return None
+    confirmed = stated or bool(amounts) or "confirms" in signs
+    return Mention(True, whole, sure=confirmed and "doubts" not in signs and not around.is_question)
