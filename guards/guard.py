@@ -25,13 +25,10 @@ class Guard:
     def judge(self, input: Any, output: Any, context: Context = None) -> Verdict:
         """`output` is the proposal, or the model's raw text."""
         parsed, context = self.read_input(input), context or {}
-        if trouble := context.get("trouble"):
-            # The caller already knows that a person is needed: an unreadable file, a model that is down.
-            stopped = [Finding(trouble["guard"], None, trouble["message"])]
-            if output is None:
-                return Verdict(stopped, None)
-        else:
-            stopped = []
+        # What the caller already knows needs a person: an unreadable file, a duplicate, a model that is down.
+        stopped = [Finding(trouble["guard"], None, trouble["message"]) for trouble in context.get("trouble", ())]
+        if stopped and output is None:
+            return Verdict(stopped, None)
         proposal, findings = self.contract.check(output)
         if any(finding.severity == "error" for finding in findings):
             return Verdict(stopped + findings, proposal)

@@ -1,0 +1,1 @@
+"""Users, their roles per workflow, and API tokens."""

@@ -1,0 +1,1 @@
+"""Jobs: intake, the state machine, the work and the API."""

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any, Protocol
@@ -19,6 +19,8 @@ Message = dict[str, str]
 Vectors = NDArray[np.float32]
 EMBEDDING_BATCH = 64
 DIGEST_SECONDS = 60
+# Ollama's default penalty on repeats works against copying digits and names from the prompt.
+STEADY = {"temperature": 0, "repeat_penalty": 1}
 _TOO_LONG = re.compile(r"(exceeds|longer than) the (available |maximum )?context")
 
 
@@ -70,6 +72,7 @@ class Models:
     chat_model: str = field(default_factory=config.chat_model)
     embedding_model: str = field(default_factory=config.embedding_model)
     store: VectorStore = field(default_factory=MemoryStore)
+    on_missing: Callable[[str], object] = lambda model: None
     calls: list[Call] = field(default_factory=list)
 
     def chat(
@@ -82,10 +85,10 @@ class Models:
             "stream": False,
             "think": False,
             "shift": False,
-            "options": {"temperature": 0, "num_ctx": config.context_size(), "num_predict": max_tokens, **options},
+            "options": {**STEADY, "num_ctx": config.context_size(), "num_predict": max_tokens, **options},
             **({"format": schema} if schema else {}),
         }
-        reply = _post("/api/chat", self.chat_model, body)
+        reply = self._ask("/api/chat", self.chat_model, body)
         if not reply.get("done") or not isinstance(text := reply.get("message", {}).get("content"), str):
             raise ModelUnavailable("Ollama's answer was incomplete.")
         call = Call(
@@ -103,7 +106,7 @@ class Models:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit-length row per text."""
-        rows = _post("/api/embed", self.embedding_model, {"input": list(texts)}).get("embeddings") or []
+        rows = self._ask("/api/embed", self.embedding_model, {"input": list(texts)}).get("embeddings") or []
         if len(rows) != len(texts):
             raise ModelUnavailable("Ollama's answer was incomplete.")
         return np.array(rows, dtype=np.float32)
@@ -119,6 +122,13 @@ class Models:
             self.store.keep(fresh)
             known |= fresh
         return np.stack([np.frombuffer(known[key], dtype=np.float32) for key in keys])
+
+    def _ask(self, path: str, model: str, body: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return _post(path, model, body)
+        except ModelMissing:
+            self.on_missing(model)
+            raise
 
 
 @cache

@@ -6,7 +6,9 @@ from typing import Any
 from guards import Finding, Guard, Verdict
 from reviewqueue import config
 from reviewqueue.documents.document import Document
+from reviewqueue.documents.reading import read_document
 from reviewqueue.llm.client import Call, Models, TooLong, VectorStore
+from reviewqueue.llm.install import ensure_in_background
 from reviewqueue.workflows.kinds import Json, Memory, Origin, Proposal, Task, get_recipe
 
 
@@ -33,14 +35,12 @@ class Outcome:
 def make_task(
     guard: Guard, input: Json, memory: Memory, store: VectorStore, context: Json | None = None, rerun: int = 0
 ) -> Task:
-    models = Models(chat_model=guard.settings.model or config.chat_model(), store=store)
+    models = Models(guard.settings.model or config.chat_model(), store=store, on_missing=ensure_in_background)
     return Task(guard, guard.read_input(input), models, memory, context or {}, rerun)
 
 
 def read_file(guard: Guard, data: bytes) -> tuple[Json, Document]:
     """The input that a file stands for. Raises Unreadable."""
-    from reviewqueue.documents.reading import read_document  # the web server and `guards` users never load OCR
-
     from_document = get_recipe(guard.name).from_document
     if from_document is None:
         raise ValueError(f"A workflow of kind {guard.name} takes no files.")
@@ -61,17 +61,23 @@ def check(task: Task, output: Any) -> Outcome:
     try:
         return judge(task, Proposal(output, context=get_recipe(task.guard.name).context_for(task, output)))
     except TooLong as error:
-        return judge(task, Proposal(output, context=trouble("too_long", str(error))))
+        return hold(task, Proposal(output), "too_long", str(error))
 
 
 def hand_over(task: Task, reason: str, message: str) -> Outcome:
     """Hold for a person, with whatever code can read by itself filled in."""
-    proposal = get_recipe(task.guard.name).unaided(task)
-    return judge(task, replace(proposal, context=proposal.context | trouble(reason, message)))
+    return hold(task, get_recipe(task.guard.name).unaided(task), reason, message)
+
+
+def hold(task: Task, proposal: Proposal, reason: str, message: str) -> Outcome:
+    """The reason goes into the context, so that a replay holds the job too."""
+    reasons = [*proposal.context.get("trouble", ()), *trouble(reason, message)["trouble"]]
+    return judge(task, replace(proposal, context=proposal.context | {"trouble": reasons}))
 
 
 def trouble(reason: str, message: str) -> Json:
-    return {"trouble": {"guard": reason, "message": message}}
+    """A context in which no output passes."""
+    return {"trouble": [{"guard": reason, "message": message}]}
 
 
 def judge(task: Task, proposal: Proposal) -> Outcome:

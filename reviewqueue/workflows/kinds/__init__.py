@@ -89,6 +89,8 @@ class Recipe:
     splits_email: bool = False  # a job per attached document
     # What a person's approval implies, such as "no longer an escalation".
     settle: Callable[[Json], Json] = lambda proposal: proposal
+    # The pieces that each have an origin, by the key that `origins` uses. The output fits the contract.
+    parts: Callable[[Json], Json] = lambda output: output
     learn: Callable[[Decision], Iterable[Lesson]] = lambda decision: ()
     remember_label: str = ""
     # Lessons for rows that an admin imports, such as knowledge-base lines: column names, and a row's lesson.

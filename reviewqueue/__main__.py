@@ -1,0 +1,5 @@
+import sys
+
+from reviewqueue.commands import main
+
+sys.exit(main())

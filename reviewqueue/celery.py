@@ -1,0 +1,56 @@
+"""Celery only wakes workers. What is to be done, and when, is in PostgreSQL, so a lost message costs one sweep."""
+
+import logging
+import os
+from collections.abc import Callable
+from typing import Any
+
+from celery import Celery, Task
+from django.conf import settings
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewqueue.settings")
+logger = logging.getLogger(__name__)
+
+app = Celery("reviewqueue")
+app.conf.update(
+    broker_url=settings.REDIS_URL,
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
+    task_default_queue="upkeep",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
+    beat_schedule={},
+)
+app.autodiscover_tasks()
+
+
+def wake(task: str, queue: str, *args: Any, delay: float = 0) -> None:
+    """Send once the transaction commits. With Redis down the work is still saved, and a sweep finds it."""
+
+    def send() -> None:
+        try:
+            app.send_task(task, args, queue=queue, countdown=delay or None, ignore_result=True)
+        except OperationalError:
+            logger.warning("Redis does not answer; the work waits for the next sweep.")
+
+    transaction.on_commit(send)
+
+
+def every(seconds: float) -> Callable[[Callable[[], None]], Task]:
+    """Declare upkeep in an app's `tasks.py`. Ticks can be lost or overlap, so each must find its own work."""
+
+    def register(function: Callable[[], None]) -> Task:
+        task = app.task(function)
+        app.conf.beat_schedule[task.name] = {
+            "task": task.name,
+            "schedule": seconds,
+            "options": {"expires": seconds * 3},
+        }
+        return task
+
+    return register

@@ -1,0 +1,3 @@
+from reviewqueue.delivery.models.callback import Delivery
+
+__all__ = ["Delivery"]
