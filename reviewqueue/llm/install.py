@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ import httpx
 from filelock import FileLock
 
 from reviewqueue import config
-from reviewqueue.llm.client import ModelUnavailable, installed_models
+from reviewqueue.llm.client import Models, ModelUnavailable, installed_models
 
 if TYPE_CHECKING:
     import ollama
@@ -96,19 +97,34 @@ _installers: dict[str, threading.Thread] = {}
 _starting = threading.Lock()
 
 
-def ensure_in_background(name: str, progress: Progress = log.info) -> None:
+def ensure_in_background(name: str) -> None:
     """Returns at once. One thread per model keeps trying, ever more slowly, until the model is there."""
     with _starting:
         if name not in _installers or not _installers[name].is_alive():
-            _installers[name] = threading.Thread(target=_keep_trying, args=(name, progress), daemon=True)
+            _installers[name] = threading.Thread(target=_keep_trying, args=[name], daemon=True)
             _installers[name].start()
 
 
-def _keep_trying(name: str, progress: Progress) -> None:
+def prepare_in_background(*, chat: bool) -> None:
+    """Install the configured models, the small one first, and load them, so that no job has to wait for that."""
+
+    def prepare() -> None:
+        _keep_trying(config.embedding_model())
+        with suppress(ModelUnavailable):
+            Models().embed(["Hello"])
+        if chat:
+            _keep_trying(config.chat_model())
+            with suppress(ModelUnavailable):
+                Models().chat([{"role": "user", "content": "Hello"}], max_tokens=1)
+
+    threading.Thread(target=prepare, daemon=True).start()
+
+
+def _keep_trying(name: str) -> None:
     pause = FIRST_RETRY_SECONDS
     while True:
         try:
-            return ensure_model(name, progress)
+            return ensure_model(name)
         except ModelUnavailable as error:
             log.warning("%s\nTrying again in %d seconds.", error, pause)
         time.sleep(pause)
