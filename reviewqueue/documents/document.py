@@ -11,7 +11,7 @@ MAX_PIXELS = 50_000_000
 MAX_CHARACTERS = 1_000_000  # of laid-out text, padding included: a hundred dense pages
 
 UNKNOWN = "\ufffd"  # stands for a character that could not be read
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffc]")
 _LIGATURES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")  # and radicals, which some fonts give for Chinese characters
 _SPACES = re.compile(r"[^\S\n\t]")
 

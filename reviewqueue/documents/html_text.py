@@ -9,6 +9,7 @@ from reviewqueue.documents.document import clean_text
 UNSEEN = {"script", "style", "title", "template"}
 PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 LINES = {"div", "table", "tr", "li", "dt", "dd", "center", "form", "address", "section", "article", "header", "footer"}
+CELLS = {"td", "th"}
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -20,6 +21,8 @@ class _Collector:
         self.gap = ""  # owed before the next text
         self.hidden = [False]  # for each open element
         self.preformatted = 0
+        self.cell_is_new = False
+        self.cell_has_lines = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         hides = tag in UNSEEN or "hidden" in attributes or bool(HIDING_STYLE.search(attributes.get("style", "")))
@@ -27,10 +30,17 @@ class _Collector:
         self.preformatted += tag == "pre"
         if tag == "br" and not self.hidden[-1]:
             self.gap = "\n\n" if "\n" in self.gap else "\n"
-        self._part_at(tag)
+        # A paragraph that fills a cell does not end the row's line.
+        if tag == "tr" or not self.cell_is_new:
+            self._part_at(tag)
+        if tag in CELLS:
+            self.cell_is_new, self.cell_has_lines = True, False
 
     def end(self, tag: str) -> None:
         self._part_at(tag)
+        if tag in CELLS and not self.cell_is_new:
+            self.gap = "\n" if self.cell_has_lines else "  "
+        self.cell_is_new &= tag not in CELLS
         self.preformatted -= tag == "pre"
         self.hidden.pop()
 
@@ -42,14 +52,15 @@ class _Collector:
                 self.gap = self.gap or " "
             elif piece:
                 self.parts += [self.gap, piece]
-                self.gap = ""
+                self.cell_has_lines |= "\n" in self.gap and not self.cell_is_new
+                self.gap, self.cell_is_new = "", False
 
     def close(self) -> str:
         return clean_text("".join(self.parts)).strip()
 
     def _part_at(self, tag: str) -> None:
         if not self.hidden[-1]:
-            gap = "\n\n" if tag in PARAGRAPHS else "\n" if tag in LINES else "  " if tag in ("td", "th") else ""
+            gap = "\n\n" if tag in PARAGRAPHS else "\n" if tag in LINES else "  " if tag in CELLS else ""
             self.gap = max(self.gap, gap, key=["", " ", "  ", "\n", "\n\n"].index)
 
 

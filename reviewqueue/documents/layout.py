@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import product
 from statistics import median
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from reviewqueue.documents.document import Document, Page, Word, check_length
 # In heights of the text: phrases nearer than the first are one word, and nearer than the second one phrase.
 TOUCHING = 0.08
 SPACE = 0.5
+MOST_COLUMNS = 30
 WIDEST_PAGE = 300  # in characters, so that tiny print cannot pad every line without end
 
 
@@ -30,6 +32,9 @@ class Box(NamedTuple):
     @property
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
+
+    def shared_width(self, other: "Box") -> float:
+        return min(self.right, other.right) - max(self.left, other.left)
 
 
 def around(boxes: Iterable[Box]) -> Box:
@@ -69,6 +74,29 @@ class Sheet:
     scanned: bool = False
 
 
+@dataclass
+class Row:
+    """Phrases at one height on the page."""
+
+    phrases: list[Phrase]
+    level: Box
+
+    def offset(self, other: "Row") -> float:
+        """How far two rows are from being level, in heights of their text. 1 if they cannot share a line."""
+        low, high = sorted((self.level.height, other.level.height))
+        offset = abs(self.level.middle - other.level.middle) / min(1.2 * low, (low + high) / 2)
+        if offset > 1 or high > 3 * low:
+            return 1
+        pairs = product(self.phrases[-MOST_COLUMNS:], other.phrases[-MOST_COLUMNS:])
+        return 1 if any(ours.box.shared_width(theirs.box) > low for ours, theirs in pairs) else offset
+
+    def take(self, other: "Row") -> None:
+        self.phrases += other.phrases
+        # A heading is level with several lines, so the smaller print says where this one is.
+        if other.level.height < 0.7 * self.level.height:
+            self.level = other.level
+
+
 def lay_out(sheets: Iterable[Sheet]) -> Document:
     """The pages as one text, with an empty line between them."""
     parts: list[str] = []
@@ -82,10 +110,10 @@ def lay_out(sheets: Iterable[Sheet]) -> Document:
         for gap, word in _spaced_words(sheet):
             parts += [gap, word.text]
             length += len(gap) + len(word.text)
+            check_length(length)
             words.append(Word(length - len(word.text), length, number, *_fractions(word.box, sheet)))
             if not word.sure:
                 unsure.append((length - len(word.text), length))
-        check_length(length)
         pages.append(Page(start, length, round(sheet.width, 2), round(sheet.height, 2), sheet.turn))
         scanned |= sheet.scanned
     return Document("".join(parts), pages, words, scanned, unsure)
@@ -106,27 +134,17 @@ def _spaced_words(sheet: Sheet) -> Iterable[tuple[str, Printed]]:
 
 
 def _lines(phrases: list[Phrase]) -> list[list[Phrase]]:
-    """From the top down, each phrase joins the recent line that it is most level with."""
-    lines: list[list[Phrase]] = []
-    for phrase in sorted(phrases, key=lambda phrase: phrase.box.middle):
-        offset, line = min(((_offset(phrase, line), line) for line in lines[-3:]), key=lambda x: x[0], default=(1, []))
-        if offset < 0.5:
-            line.append(phrase)
-        else:
-            lines.append([phrase])
-    return [sorted(line, key=lambda phrase: phrase.box.left) for line in lines]
-
-
-def _offset(phrase: Phrase, line: list[Phrase]) -> float:
-    """How far a phrase is from being level with a line, in heights of the text. 1 if there is no room for it."""
-    box, recent = phrase.box, [other.box for other in line[-40:]]
-    if any(min(box.right, other.right) - max(box.left, other.left) > min(box.height, other.height) for other in recent):
-        return 1
-    # A heading or watermark is level with several lines, so the smallest print says where the line is.
-    smallest = min(recent, key=lambda other: other.height)
-    level = smallest if smallest.height < 0.7 * line[0].box.height else line[0].box
-    low, high = sorted((box.height, level.height))
-    return 1 if high > 3 * low else abs(box.middle - level.middle) / min(1.2 * low, (low + high) / 2)
+    """What is plainly level is joined first, so that a neighbouring block cannot part a label from its value."""
+    lines = [Row([phrase], phrase.box) for phrase in phrases]
+    for tolerance in (0.2, 0.5):
+        rows, lines = sorted(lines, key=lambda row: row.level.middle), []
+        for row in rows:
+            nearest = min(lines[-3:], key=row.offset, default=None)
+            if nearest and row.offset(nearest) < tolerance:
+                nearest.take(row)
+            else:
+                lines.append(row)
+    return [sorted(line.phrases, key=lambda phrase: phrase.box.left) for line in lines]
 
 
 def _join_neighbours(line: list[Phrase], *, mend_words: bool) -> list[Phrase]:

@@ -24,7 +24,6 @@ DOCUMENT_SUFFIXES = (".pdf", ".xml", ".jpg", ".jpeg", ".png", ".webp", ".heic", 
 # Bills come in these too. They cannot be read, but a person has to hear of them.
 OFFICE_SUFFIXES = (".zip", ".doc", ".docx", ".xls", ".xlsx", ".odt", ".ods", ".rtf", ".p7m", ".msg")
 SMALLEST_PHOTO = (300, 600)  # pixels on the shorter and the longer side; logos and banners are smaller
-STUB = 200  # characters: a plain part such as "view this message in a browser"
 
 
 class _Policy(policy.EmailPolicy):
@@ -94,7 +93,8 @@ def _text(part: Any) -> str:
     if part.is_multipart():
         texts = [text for text in map(_text, part.get_payload()) if text]
         if kind == "multipart/alternative" and texts:
-            return texts[-1] if len(texts[0]) < min(STUB, len(texts[-1]) / 4) else texts[0]
+            # The plain version comes first, but may only say "view this message in a browser".
+            return texts[-1] if len(texts[0]) < len(texts[-1]) / 2 else texts[0]
         if kind == MAIL:
             inner = part.get_payload(0)
             heading = [f"{name}: {_header(inner, name)}" for name in ("From", "Subject") if name in inner]

@@ -13,8 +13,8 @@ from reviewqueue.documents.layout import Box, Phrase, Printed, Sheet
 from reviewqueue.documents.ocr_models import Letter, cut_out, find_lines, read_line
 
 PIXELS = 6_000_000  # A4 at 250 dots an inch
-SURE = 0.8  # a word with any character below this confidence is unsure
-NOISE = 0.5  # a line below this on average is a logo, a fold or a bar code
+SURE = 0.9  # a word with any character below this confidence is unsure
+NOISE = 0.5  # a few characters below this on average are a speck, a fold or a logo
 COLUMN_GAP = 3  # from the middle of one character to the next, in usual distances
 INK = 0.75  # the share of a found line's height that its letters take
 
@@ -32,7 +32,7 @@ def read_picture(image: Image.Image) -> Sheet:
         ways = [_turned(corners, angle) for angle in ((90, 270) if sideways else (0,))]
         readings = [(read_line(cut_out(picture, way)), way) for way in ways]
         letters, way = max(readings, key=lambda reading: _confidence(reading[0]))
-        if _confidence(letters) >= NOISE:
+        if _confidence(letters) >= NOISE or len(letters) > 3:
             (sheet.asides if sideways else sheet.phrases).extend(_phrases(letters, way, slope, sheet.width))
     return sheet
 
@@ -93,7 +93,10 @@ def _phrases(letters: list[Letter], corners: np.ndarray, slope: float, page_widt
         for word in words:
             points, text = outline(word[0], word[-1]), clean_text("".join(letter.text for letter in word))
             box = Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
-            printed.append(Printed(text, box, all(letter.confidence >= SURE for letter in word)))
+            if text:
+                printed.append(Printed(text, box, _is_sure(word)))
+        if not printed:
+            continue
         points = outline(words[0][0], words[-1][-1])
         x, y = points.mean(axis=0).tolist()
         x, y = x + slope * y, y - slope * (x - page_width / 2)
@@ -101,17 +104,23 @@ def _phrases(letters: list[Letter], corners: np.ndarray, slope: float, page_widt
         yield Phrase(printed, Box(x - across, y - down, x + across, y + down))
 
 
+def _is_sure(word: list[Letter]) -> bool:
+    """A doubtful colon after a label, or full stop after a name, changes no value."""
+    has_tail = len(word) > 1 and word[-1].text in tuple(":：.,*") and word[-2].text.isalpha()
+    return all(letter.confidence >= SURE for letter in (word[:-1] if has_tail else word))
+
+
 def _split(letters: list[Letter], pitch: float) -> list[list[list[Letter]]]:
     """Phrases of words of letters."""
     phrases: list[list[list[Letter]]] = []
     last, after_space = -math.inf, False
     for letter in letters:
-        if letter.text.strip():
+        if not letter.text.isspace():
             if letter.at - last > COLUMN_GAP * pitch:
                 phrases.append([[]])
             elif after_space:
                 phrases[-1].append([])
             phrases[-1][-1].append(letter)
             last = letter.at
-        after_space = not letter.text.strip()
+        after_space = letter.text.isspace()
     return phrases

@@ -6,6 +6,8 @@ line's mean confidence. One doubtful digit in a long line has to show.
 
 import math
 import os
+import unicodedata
+from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -21,11 +23,15 @@ FINDER = "PP-OCRv6_det_small.onnx"
 READER = "PP-OCRv6_rec_small.onnx"
 FINDER_PIXELS = 1_500_000
 LINE_HEIGHT = 48
+MARGIN = 3  # of paper above and below: tightly cut lines read worse
 LONGEST_LINE = 4_000
+NOTHING, SPACE = 0, -1  # places in the alphabet
+LIKELY_SPACE = 0.3  # the reader was trained mostly on Chinese, and is slow to see a space
+NEARLY_READ = 0.1
 
 
 class Letter(NamedTuple):
-    text: str
+    text: str  # empty for a mark that was not quite read
     at: float  # its middle, as a fraction of the line's length
     confidence: float
 
@@ -49,19 +55,45 @@ def cut_out(picture: np.ndarray, corners: np.ndarray) -> np.ndarray:
     line = cv2.warpPerspective(
         picture, transform, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
-    return cv2.resize(line, (min(max(round(width * LINE_HEIGHT / height), 16), LONGEST_LINE), LINE_HEIGHT))
+    length = min(max(round(width * LINE_HEIGHT / height), 16), LONGEST_LINE)
+    line = cv2.resize(line, (length, LINE_HEIGHT - 2 * MARGIN), interpolation=cv2.INTER_AREA)
+    paper = np.median(line, axis=(0, 1)).tolist()
+    return cv2.copyMakeBorder(line, MARGIN, MARGIN, 0, 0, cv2.BORDER_CONSTANT, value=paper)
 
 
 def read_line(line: np.ndarray) -> list[Letter]:
-    """The reader scores every character at each step along the line; 0 is "nothing here", and repeats are one."""
-    scores = _run(READER, line)[0]
-    best, alphabet = scores.argmax(axis=1), _alphabet()
+    """The reader scores every character at each step along the line. Repeats in a row are one character."""
+    scores, alphabet = _run(READER, line)[0], _alphabet()
+    best = scores.argmax(axis=1)
+    best[(best == NOTHING) & (scores[:, SPACE] > LIKELY_SPACE)] = SPACE
     starts = [0, *np.flatnonzero(np.diff(best)) + 1]
-    return [
-        Letter(alphabet[best[start]], (start + end) / 2 / len(best), float(scores[start:end, best[start]].max()))
-        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
-    ]
+    letters = []
+    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
+        at, peaks = (start + end) / 2 / len(best), scores[start:end].max(axis=0)
+        if best[start] != NOTHING:
+            text = alphabet[best[start]]
+            if text == " " and peaks[NOTHING] > peaks[SPACE] and letters and letters[-1].text in (".", ","):
+                continue  # a decimal point has room around it without any space
+            letters.append(Letter(text, at, min(float(peaks[_lookalikes()[_plain(text)]].sum()), 1)))
+            continue
+        # Something nearly read between two characters may be a faint decimal point.
+        peaks[[NOTHING, SPACE, best[start - 1], best[end % len(best)]]] = 0
+        if peaks.max() > NEARLY_READ:
+            letters.append(Letter("", at, 1 - float(peaks.max())))
+    return letters
+
+
+def _plain(character: str) -> str:
+    return unicodedata.normalize("NFKC", character).lower()
+
+
+@cache
+def _lookalikes() -> dict[str, list[int]]:
+    """Wavering between x and X, or between a narrow and a wide colon, is no doubt about what is written."""
+    groups = defaultdict(list)
+    for index, character in enumerate(_alphabet()):
+        groups[_plain(character)].append(index)
+    return groups
 
 
 def _run(model: str, picture: np.ndarray) -> np.ndarray:

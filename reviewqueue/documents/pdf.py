@@ -10,14 +10,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image
 
-from reviewqueue.documents.document import MAX_FILE_BYTES, MAX_PAGES, UNKNOWN, TooLarge, Unreadable, check_pages
-from reviewqueue.documents.layout import Phrase, Sheet, around
-from reviewqueue.documents.pdf_text import read_text_layer
+from reviewqueue.documents.document import MAX_FILE_BYTES, MAX_PAGES, TooLarge, Unreadable, check_pages
+from reviewqueue.documents.layout import Sheet
+from reviewqueue.documents.pdf_trust import trusted_text
 
 _PDFIUM = threading.RLock()  # pdfium is not thread-safe, even across documents
-
-FEW_CHARACTERS = 200  # a scanner's footer or a stamp, rather than a page's content
-FAINTEST_INK = 12  # of 255 shades
 
 
 @contextmanager
@@ -42,7 +39,8 @@ def read_pages(data: bytes) -> Iterator[Sheet | None]:
     """Each page's text, or None for a page that needs OCR. The lock is free between pages."""
     for index in range(count_pages(data)):
         with open_pdf(data) as pdf:
-            sheet = _read_page(_load_page(pdf, index))
+            page = _load_page(pdf, index)
+            sheet = trusted_text(page, _render(page, 1_000_000))
         yield sheet
 
 
@@ -98,55 +96,3 @@ def _render(page: pdfium.PdfPage, pixels: int) -> Image.Image:
     scale = min(math.sqrt(pixels / (width * height)), 16_000 / max(width, height))
     with closing(page.render(scale=scale)) as bitmap:
         return bitmap.to_pil().convert("RGB")
-
-
-def _read_page(page: pdfium.PdfPage) -> Sheet | None:
-    sheet = read_text_layer(page)
-    picture = _render(page, 1_000_000).convert("L").rotate(sheet.turn, expand=True)
-    sheet.phrases, sheet.asides = _visible(sheet.phrases, sheet, picture), _visible(sheet.asides, sheet, picture)
-    if not _has_ink(picture):
-        return sheet
-    text = "".join(word.text for phrase in sheet.phrases for word in phrase.words)
-    is_garbage = text.count(UNKNOWN) > 0.1 * len(text) or sum(map(str.isalnum, text)) <= 0.3 * len(text)
-    return None if is_garbage or _is_scan(page, len(text)) else sheet
-
-
-def _visible(phrases: list[Phrase], sheet: Sheet, picture: Image.Image) -> list[Phrase]:
-    """Leaves out words that put no mark on the page: white on white, painted over, clipped or cropped away."""
-    scale, kept = picture.width / sheet.width, []
-    limits = picture.size * 2
-    for phrase in phrases:
-        words = []
-        for word in phrase.words:
-            left, top, right, bottom = (min(max(e * scale, 0), n) for e, n in zip(word.box, limits, strict=True))
-            if _has_ink(picture.crop((int(left), int(top), math.ceil(right), math.ceil(bottom)))):
-                words.append(word)
-        if words:
-            kept.append(Phrase(words, around(word.box for word in words)))
-    return kept
-
-
-def _has_ink(picture: Image.Image) -> bool:
-    shades = [shade for _, shade in picture.getcolors() or []]
-    return bool(shades) and max(shades) - min(shades) >= FAINTEST_INK  # type: ignore[type-var,operator]
-
-
-def _is_scan(page: pdfium.PdfPage, characters: int) -> bool:
-    """A picture of a page, with only a few words beside it or with a scanner's own reading hidden under it."""
-    covered, text_on_top = 0.0, False
-    for item in page.get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_TEXT:
-            text_on_top = True
-        elif item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = _page_bounds(item)
-            share = (right - left) * (top - bottom) / math.prod(page.get_size())
-            covered += share
-            text_on_top &= share < 0.9
-    return covered > 0.15 and (characters < FEW_CHARACTERS or not text_on_top)
-
-
-def _page_bounds(item: pdfium.PdfObject) -> tuple[float, float, float, float]:
-    bounds = item.get_bounds()
-    while item := item.container:
-        bounds = item.get_matrix().on_rect(*bounds)
-    return bounds

@@ -146,8 +146,9 @@ def _runs(glyphs: list[Glyph], area: tuple[float, float, float, float]) -> Itera
             size = min(glyph.size, before.size)
             if glyph.text == before.text and 0 < math.dist((glyph.x, glyph.y), (before.x, before.y)) < 0.1 * size:
                 continue  # struck twice, to look bold
-            widest = JUSTIFIED_SPACE if glyph.after_space else COLUMN_GAP
-            follows = last.left - 0.3 * size < box.left < last.right + widest * size
+            tracking = max(last.left - run[-2].box.right, 0) if len(run) > 1 and not before.after_space else 0
+            widest = JUSTIFIED_SPACE * size + 2 * tracking if glyph.after_space else COLUMN_GAP * size
+            follows = last.left - 0.3 * size < box.left < last.right + widest
             if not (follows and glyph.angle == before.angle and abs(box.bottom - last.bottom) < 0.5 * size):
                 yield run
                 run = []

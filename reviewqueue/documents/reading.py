@@ -54,7 +54,7 @@ def _plain_text(data: bytes) -> str:
     if "\0" in text:
         raise Unreadable(UNKNOWN_TYPE)
     check_length(len(text))
-    return clean_text(text).expandtabs()
+    return clean_text(text)
 
 
 def _recognise(data: bytes, index: int) -> Sheet:
