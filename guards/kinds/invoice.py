@@ -1,54 +1,92 @@
 """Invoices and receipts: every field must be on the document, in that role."""
 
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from guards.findings import Finding
+from guards.checks.invoice import NAMES, check_fields
+from guards.evidence.invoice.answer import distinct
+from guards.evidence.invoice.figures import money
+from guards.evidence.invoice.reading import Reading, read
+from guards.evidence.invoice.values import MONEY_FIELDS
+from guards.findings import Candidate, Span
 from guards.kinds import MAX_TEXT, Case, CommonSettings, Kind
+
+MOST_CANDIDATES = 9
 
 
 class Settings(CommonSettings):
-    date_order: Literal["DMY", "MDY"] | None = None
-    currency: str | None = None
-    ask_model: Literal["when_needed", "always"] = "when_needed"
-    read_xml: bool = True
+    date_order: Literal["DMY", "MDY"] | None = Field(
+        None, title="Date order", description="How to read 03/04/2026. Unset: held unless the document shows it."
+    )
+    currency: str | None = Field(
+        None, pattern="^[A-Z]{3}$", title="Usual currency", description="Such as EUR, for documents that do not say."
+    )
+    ask_model: Literal["when_needed", "always"] = Field(
+        "when_needed", title="Ask the model", description="Only where code finds nothing, or about every field."
+    )
+    read_xml: bool = Field(True, title="Read e-invoice data", description="Use the XML inside a Factur-X or ZUGFeRD PDF.")
 
 
 class Input(BaseModel):
     text: str = Field(max_length=MAX_TEXT)
 
 
-TEXT = {"type": ["string", "null"], "minLength": 1, "maxLength": 300}
-DATE = {"type": ["string", "null"], "format": "date"}
-MONEY = {"type": ["string", "number", "null"], "pattern": r"^-?[0-9]{1,15}(\.[0-9]{1,6})?$"}
-FIELDS = {
-    "vendor": TEXT | {"title": "Seller"},
-    "invoice_number": TEXT | {"title": "Invoice number"},
-    "invoice_date": DATE | {"title": "Invoice date"},
-    "due_date": DATE | {"title": "Due date"},
-    "currency": {"type": ["string", "null"], "pattern": "^[A-Z]{3}$", "title": "Currency"},
-    "subtotal": MONEY | {"title": "Subtotal"},
-    "tax": MONEY | {"title": "Tax"},
-    "total": MONEY | {"title": "Total"},
-    "tax_id": TEXT | {"title": "Seller's tax id"},
+_TEXT = {"type": ["string", "null"], "minLength": 1, "maxLength": 300}
+_DATE = {"type": ["string", "null"], "format": "date"}
+_MONEY = {
+    "type": ["string", "number", "null"],
+    "pattern": r"^-?[0-9]{1,15}(\.[0-9]{1,6})?$",
+    "exclusiveMinimum": -(10**15),
+    "exclusiveMaximum": 10**15,
 }
-ADDED = {
-    "document_type": {"type": "string", "title": "Document type"},
-    "amount_due": MONEY | {"title": "Amount due"},
+_SHAPES: dict[str, dict[str, Any]] = {
+    "invoice_date": _DATE,
+    "due_date": _DATE,
+    "currency": {"type": ["string", "null"], "pattern": "^[A-Z]{3}$"},
+    **dict.fromkeys(MONEY_FIELDS, _MONEY),
 }
+FIELDS = {field: _SHAPES.get(field, _TEXT) | {"title": name.capitalize()} for field, name in NAMES.items()}
+_ADDED = {"document_type": {"title": "Document type"}, "amount_due": {"title": "Amount due"}}
+_SCHEMA = {"type": "object", "properties": FIELDS | _ADDED, "required": list(FIELDS)}
 
 
-def _total(case: Case[Settings, Input]) -> Any:
-    if case.proposal["total"] is None or str(case.proposal["total"]) not in case.input.text:
-        yield Finding("not_in_source", "total", "This total is not on the invoice.")
+def reading_of(settings: Settings, input: Input, context: Mapping[str, Any]) -> Reading:
+    return read(input.text, settings.date_order, settings.currency, context)
+
+
+def _reading(case: Case[Settings, Input]) -> Reading:
+    return reading_of(case.settings, case.input, case.context)
+
+
+def _finish(case: Case[Settings, Input]) -> dict[str, Any]:
+    """Money as decimal strings, and what keeps a credit note or a prepaid invoice from being paid in full."""
+    reading, result = _reading(case), {field: case.proposal[field] for field in FIELDS}
+    result |= {field: money(Decimal(str(result[field]))) for field in MONEY_FIELDS if result[field] is not None}
+    kind = reading.title.kind or ("receipt" if reading.paid_in_full else "invoice")
+    if result["total"] is None:
+        return result | {"document_type": kind, "amount_due": None}
+    total = Decimal(result["total"])
+    if total < 0 and kind != "other":
+        kind = "credit_note"
+    due = Decimal(0) if reading.paid_in_full else max(abs(total) - abs(reading.paid), Decimal(0))
+    return result | {"document_type": kind, "amount_due": money(-due if kind == "credit_note" else due)}
+
+
+def _evidence(case: Case[Settings, Input]) -> Iterator[Candidate]:
+    for field, answer in _reading(case).answers.items():
+        for option in distinct(answer.options)[:MOST_CANDIDATES]:
+            yield Candidate(field, option.value, option.span or Span(0, 0), option.label)
 
 
 KIND = Kind(
     settings=Settings,
     input=Input,
-    schema=lambda settings: {"type": "object", "properties": FIELDS | ADDED, "required": list(FIELDS)},
+    schema=lambda settings: _SCHEMA,
     source=lambda input: input.text,
-    checks=(_total,),
-    finish=lambda case: case.proposal | {"document_type": "invoice", "amount_due": case.proposal["total"]},
+    checks=(lambda case: check_fields(_reading(case), case.proposal),),
+    finish=_finish,
+    evidence=_evidence,
 )

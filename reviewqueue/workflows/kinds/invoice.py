@@ -1,25 +1,78 @@
-"""Invoices: code reads the document, and the model is asked about what code could not settle."""
+"""Invoices: code reads the document, and the model is asked about what code could not find."""
 
-import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-from guards.kinds.invoice import FIELDS
-from reviewqueue.workflows.kinds import Proposal, Recipe, Task
+from guards.evidence.invoice.names import core_key
+from guards.evidence.invoice.words import key
+from guards.kinds.invoice import FIELDS, Input, reading_of
+from reviewqueue.workflows.invoices.asking import ask
+from reviewqueue.workflows.invoices.learning import learn, rules_for
+from reviewqueue.workflows.invoices.samples import SAMPLES
+from reviewqueue.workflows.kinds import Json, Origin, Proposal, Recipe, Task
+
+_HEADLINE_LENGTH = 80
+
+
+def _learned(task: Task) -> Json:
+    return rules_for(task.guard, task.input, task.memory, task.context)
 
 
 def unaided(task: Task) -> Proposal:
-    total = re.search(r"(?im)^total\D*(\d+\.\d\d)", task.input.text)
-    output = dict.fromkeys(FIELDS) | {"vendor": task.input.text.split("\n")[0] or None, "total": total and total[1]}
-    return Proposal(output, dict.fromkeys(FIELDS, "rule"))
+    context = _learned(task)
+    answers = reading_of(task.guard.settings, task.input, task.context | context).answers
+    return Proposal({field: answer.value for field, answer in answers.items()}, dict.fromkeys(answers, "rule"), context)
+
+
+def propose(task: Task) -> Proposal:
+    own = unaided(task)
+    reading = reading_of(task.guard.settings, task.input, task.context | own.context)
+    if task.guard.settings.ask_model == "always":
+        return Proposal(ask(task, reading.answers, list(FIELDS)), dict.fromkeys(FIELDS, "model"), own.context)
+    # The model cannot clear a doubt, and guesses worse than code. All it can do is fill a blank for the reviewer.
+    blanks = [field for field, answer in reading.answers.items() if answer.doubt and not answer.best and answer.others]
+    if not blanks or reading.title.kind == "other":
+        return own
+    suggested = ask(task, reading.answers, blanks)
+    if isinstance(suggested, str):
+        return replace(own, setbacks=task.guard.contract.check(suggested)[1][:1])
+    printed = {field: [option.value for option in reading.answers[field].others] for field in blanks}
+    filled = {field: value for field, value in suggested.items() if value in printed[field]}
+    origins: dict[str, Origin] = dict.fromkeys(filled, "model")
+    return Proposal(own.output | filled, own.origins | origins, own.context)
+
+
+def _identities(output: Json) -> Iterator[str]:
+    if not (number := key(output.get("invoice_number") or "")):
+        return
+    # A credit note may carry the number of the invoice that it cancels.
+    number += ":credit" if output.get("document_type") == "credit_note" else ""
+    if tax_id := key(output.get("tax_id") or ""):
+        yield f"tax_id:{tax_id}:{number}"
+    if name := core_key(output.get("vendor") or ""):
+        yield f"name:{name}:{number}"
+
+
+def _headline(input: Input, output: Any) -> str:
+    fields = output if isinstance(output, dict) else {}
+    amount = " ".join(str(fields[name]) for name in ("total", "currency") if fields.get(name) and fields.get("total"))
+    parts = [str(part) for part in (fields.get("vendor"), fields.get("invoice_number"), amount) if part]
+    return " · ".join(parts) or " ".join(input.text[: 4 * _HEADLINE_LENGTH].split())[:_HEADLINE_LENGTH] or "No text"
 
 
 RECIPE = Recipe(
     title="Invoices",
     description="Reads invoices and receipts, and holds any field that the document does not prove.",
-    propose=unaided,
+    propose=propose,
     unaided=unaided,
+    context_for=lambda task, output: _learned(task),
     computed=("document_type", "amount_due"),
-    headline=lambda input, output: input.text[:60],
-    samples=[{"text": "Corner Print Shop\nInvoice No: 5521\nDate: 23 March 2026\nTotal 40.00"}],
+    headline=_headline,
+    samples=SAMPLES,
     from_document=lambda document: {"text": document.text},
     splits_email=True,
+    learn=learn,
+    identities=_identities,
+    watched=lambda settings: ("currency", "document_type", "total"),
 )

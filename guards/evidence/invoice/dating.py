@@ -1,0 +1,163 @@
+"""The invoice date and the due date, and whether the day or the month comes first."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from guards.evidence.dates import PrintedDate
+from guards.evidence.invoice.answer import Answer, Doubt, Option, distinct, unsettled
+from guards.evidence.invoice.countries import language_of
+from guards.evidence.invoice.sheet import Label, Sheet
+from guards.wordlists import load
+
+ORDERS = ("DMY", "MDY")
+AMBIGUOUS = "ambiguous_date"
+# From the surest sign of the invoice's own date to the weakest.
+_TIERS = ("issued", "date", "bare", "minor")
+_RANGE = re.compile(r" {0,2}(?:[-–—~]|to|bis|au|al|a|t/m|tot|through|至) {0,2}", re.IGNORECASE)
+_OPEN_RANGE = re.compile(r"(?:[^\W\d] \d\d?|\d\d? [^\W\d]{3,9}|\d\.) ?(?:[-–—]|to|bis) ?$")
+_DAY_FIRST_LANGUAGES = ("de", "fr", "es", "it", "nl", "pt")
+_DOCUMENT = ("invoice", "receipt", "credit", "document")
+
+
+class Dated(NamedTuple):
+    printed: PrintedDate
+    label: Label
+    role: str
+
+    def options(self, order: str | None) -> list[Option]:
+        readings = sorted(self.printed.readings, key=lambda reading: reading.order != order)
+        return distinct(Option(reading.iso, self.printed.span, self.label.text) for reading in readings)
+
+
+def read_dates(sheet: Sheet, countries: set[str], order: str | None, at_till: bool) -> tuple[Answer, Answer]:
+    dates = _with_roles(sheet)
+    tier = next((tier for tier in _TIERS if any(dated.role == tier for dated in dates)), "")
+    own = [dated for dated in dates if dated.role == tier]
+    due = [dated for dated in dates if dated.role == "due"]
+    order, likeliest = _order(sheet, countries, order, own[:1] + due[:1])
+    rest = sorted(dates, key=lambda dated: _TIERS.index(dated.role) if dated.role in _TIERS else len(_TIERS))
+    issued = _answer(own, rest, order, likeliest, "invoice date")
+    if not own:
+        issued = Answer(None, issued.others, doubt=unsettled("No date is marked as the invoice's own."))
+    payable = _answer(due, dates[::-1], order, likeliest, "due date")
+    if issued.value and payable.value and payable.value < issued.value:
+        payable = Answer(payable.best, payable.others, doubt=unsettled("The due date is before the invoice date."))
+    if issued.value and not due and not at_till:
+        later = [d for d in dates if d.role in ("bare", "minor") and d.options(likeliest)[0].value > issued.value]
+        if any(not dated.label.has("minor", "paid", "order") and dated.label.speaks for dated in later):
+            payable = Answer(None, payable.others, doubt=unsettled("A later date is printed, which may be a due date."))
+    return issued, payable
+
+
+def _answer(claims: list[Dated], rest: list[Dated], order: str | None, likeliest: str, name: str) -> Answer:
+    others = tuple(distinct(option for dated in claims + rest for option in dated.options(likeliest)))
+    if not claims:
+        return Answer(None, others)
+    certain = [dated for dated in claims if order or len(dated.options(order)) == 1]
+    best = (certain or claims)[0].options(likeliest)[0]
+    doubt = None
+    if any(best.value not in [o.value for o in dated.options(order)[: 1 if order else 2]] for dated in claims):
+        doubt = unsettled(f"More than one date could be the {name}.")
+    elif not certain:
+        doubt = Doubt(AMBIGUOUS, "Nothing shows whether the day or the month comes first in this date.")
+    times = sum(dated.options(likeliest)[0].value == best.value for dated in rest)
+    return Answer(best, others, doubt=doubt, confirmed=times > 1)
+
+
+def _with_roles(sheet: Sheet) -> list[Dated]:
+    found: list[Dated] = []
+    floor = 0
+    for printed in sheet.dates:
+        start, end, _ = printed.span
+        label, role = _label_and_role(sheet, start, floor)
+        if found and start - floor < 12 and _RANGE.fullmatch(sheet.text, floor, start):
+            found[-1], role = found[-1]._replace(role="other"), "other"
+        elif _OPEN_RANGE.search(sheet.text[max(0, start - 18) : start]) and role in ("bare", "minor"):
+            role = "other"
+        found.append(Dated(printed, label, role))
+        floor = end
+    return found
+
+
+def _label_and_role(sheet: Sheet, start: int, floor: int) -> tuple[Label, str]:
+    cell = sheet.cell_at(start)
+    # What follows the last comma is the label in "Invoice PB-1, issued 2026-10-06".
+    comma = sheet.text.rfind(", ", max(cell.start, floor, start - 60), max(0, start - 3))
+    label = sheet.label_before(start, max(floor, comma))
+    role = _role(label)
+    stands_alone = not sheet.label(cell.start, start).speaks
+    if role in ("bare", "other") and stands_alone and (above := sheet.above(cell)):
+        heading = sheet.label_of(above)
+        has_own_value = any(char.isdigit() or char == "\x01" for char in sheet.masked[above.start : above.end])
+        if heading.has("date", "due", "issued") and not has_own_value and not label.has("date"):
+            in_table = cell.row in sheet.money_rows or sheet.label_of_row(above.row).has("heading")
+            role = _role(heading)
+            return heading, "other" if in_table and role == "date" else role
+    if role == "bare" and cell.row in sheet.money_rows:
+        role = "minor"
+    return label, role
+
+
+def _role(label: Label) -> str:
+    has = label.has
+    if has("discount", "previous", "prepaid"):
+        return "other"
+    if has("due") or (has("until") and has("paid", "days", "net")):
+        return "due"
+    if has("other", "fee", "not_invoice") and has("date", "dated", "until") and not has("issued"):
+        # "Invoice and delivery date" is both, "date of the original invoice" is not.
+        return "minor" if has("invoice") and has("fee") else "other"
+    if has("order", "minor", "paid"):
+        return "minor" if has("date", "dated", "minor", "base") or not has("paid") else "bare"
+    if has("issued") or (has(*_DOCUMENT) and has("date", "dated")):
+        return "issued" if label.unknown <= (0 if has("date") else 3) else "date"
+    if has("date"):
+        return "minor" if label.unknown else "date"
+    return "other" if has("until") or (has("other") and not re.search(r"\d", label.text)) else "bare"
+
+
+def _order(sheet: Sheet, countries: set[str], setting: str | None, pair: list[Dated]) -> tuple[str | None, str]:
+    """The order if it is certain, and the likeliest one."""
+    in_figures = [printed for printed in sheet.dates if printed.readings[0].order in ORDERS]
+    open_marks = {_separator(sheet, printed) for printed in in_figures if len({r.iso for r in printed.readings}) > 1}
+    if not open_marks:
+        return setting, setting or "DMY"
+    shown = {p.readings[0].order for p in in_figures if len(p.readings) == 1 and _separator(sheet, p) in open_marks}
+    if setting:
+        return (None, shown.pop()) if shown and setting not in shown else (setting, setting)
+    if shown:
+        return (shown.pop(),) * 2 if len(shown) == 1 else (None, "DMY")
+    order = _by_terms(sheet, pair) or _by_custom(sheet, countries, open_marks)
+    return order, order or ("MDY" if "US" in countries else "DMY")
+
+
+def _separator(sheet: Sheet, printed: PrintedDate) -> str:
+    return sheet.text[printed.span.start : printed.span.end].strip("0123456789 ")[0]
+
+
+def _by_terms(sheet: Sheet, pair: list[Dated]) -> str | None:
+    """With "30 days" or "Net 30", only one order puts that many days between invoice and due date."""
+    if len(pair) < 2:
+        return None
+    terms = [term for term in sheet.terms if not term.tags.isdisjoint({"days", "net"})]
+    near = " ".join(sheet.masked[max(0, term.start - 4) : term.end + 4] for term in terms)
+    stated = {int(days) for days in re.findall(r"\b[1-9][0-9]{0,2}\b", near)}
+    fitting = []
+    for order in ORDERS:
+        first, last = (date.fromisoformat(dated.options(order)[0].value) for dated in pair)
+        if (last - first).days in stated:
+            fitting.append(order)
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _by_custom(sheet: Sheet, countries: set[str], separators: set[str]) -> str | None:
+    if countries & {"US", "CA"}:
+        return "MDY" if countries == {"US"} and separators != {"."} else None
+    if language_of(sheet) in _DAY_FIRST_LANGUAGES or (separators == {"."} and countries):
+        return "DMY"
+    orders = {load("countries")[country].get("order") for country in countries}
+    marks = {amount.mark for amount in sheet.amounts}
+    if not countries and marks & {"£", "GBP", "₹", "INR"}:
+        return "DMY"
+    return orders.pop() if len(orders) == 1 and "USD" not in marks else None

@@ -1,0 +1,68 @@
+"""An e-invoice's own fields, held against the page that is printed with them."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from guards.evidence.invoice.answer import Answer, Doubt, Option
+from guards.evidence.invoice.figures import money
+from guards.evidence.invoice.names import core_key
+from guards.evidence.invoice.sheet import Sheet
+from guards.evidence.invoice.titles import Title
+from guards.evidence.invoice.values import MONEY_FIELDS, same
+from guards.evidence.invoice.words import key
+
+LABEL = "E-invoice data"
+_ESSENTIAL = ("vendor", "invoice_number", "invoice_date", "total")
+_DIFFERS = Doubt("xml_differs", "The data inside this file and its printed page say different things.")
+_ABSENT = Doubt("xml_differs", "The data inside this file gives a value that is not on its printed page.")
+
+
+def from_xml(
+    xml: Mapping[str, Any], printed: Mapping[str, Answer], title: Title, page: Sheet | None
+) -> tuple[dict[str, Answer], Title, Decimal]:
+    """The answers, the title and the amount paid. `page` is None for a bare XML file."""
+    answers = {field: _answer(field, xml.get(field), answer, page) for field, answer in printed.items()}
+    kind = xml.get("document_type") or "invoice"
+    if kind not in ("invoice", "credit_note") or (page and title.kind == "other"):
+        kind = "other"
+    elif page and title.kind == "credit_note":
+        kind = title.kind
+    total = Decimal(xml.get("total") or 0)
+    return answers, title._replace(kind=kind), total - Decimal(xml.get("amount_due") or total)
+
+
+def _answer(field: str, value: str | None, printed: Answer, page: Sheet | None) -> Answer:
+    if value is None:
+        if field in _ESSENTIAL:
+            return Answer(printed.best, printed.others, doubt=Doubt("unsettled", "The e-invoice data leaves this out."))
+        return Answer(None, printed.options, (printed.value,) if page and not printed.doubt else ())
+    value = money(Decimal(value)) if field in MONEY_FIELDS else value
+    matching = next((option for option in printed.options if _agree(field, option.value, value)), None)
+    best = Option(value, matching.span if matching else None, LABEL)
+    doubt = None
+    if page and printed.doubt and printed.doubt.guard == "several_invoices" and not matching:
+        doubt = printed.doubt
+    elif page and field in _ESSENTIAL and not matching and not _is_on(page, field, value):
+        doubt = _ABSENT
+    elif page and printed.best and printed.best.span and not printed.doubt:
+        if not any(right and _agree(field, right, value) for right in (printed.value, *printed.also_right)):
+            # Which of several names, ids and subtotals is meant is the reader's guess; money and dates are not.
+            guessed = field in ("vendor", "subtotal", "tax_id") and (matching or _is_on(page, field, value))
+            doubt = None if guessed else _DIFFERS
+    return Answer(best, printed.options, doubt=doubt, confirmed=True)
+
+
+def _agree(field: str, printed: str, value: str) -> bool:
+    if field in MONEY_FIELDS:
+        return abs(Decimal(printed)) == abs(Decimal(value))  # a credit note may be printed with either sign
+    return same(field, printed, value)
+
+
+def _is_on(page: Sheet, field: str, value: str) -> bool:
+    if field in MONEY_FIELDS:
+        return any(abs(amount.value) == abs(Decimal(value)) for amount in page.amounts)
+    if field == "vendor":
+        text = key(page.text.replace("&", "and"))
+        return core_key(value) in text or all(key(word) in text for word in value.split())
+    return key(value) in key(page.text)

@@ -1,0 +1,174 @@
+"""Each amount on a document, with the role that its label gives it."""
+
+from decimal import Decimal
+from itertools import combinations, groupby
+from typing import Literal, NamedTuple
+
+from guards.evidence.amounts import Amount
+from guards.evidence.invoice.answer import Option
+from guards.evidence.invoice.sheet import Cell, Label, Sheet
+
+Role = Literal[
+    "total", "due", "net", "tax", "base", "paid", "change", "prepaid", "previous", "rounding", "discount", "fee",
+    "amount", "count", "",
+]  # fmt: skip
+HIGHEST_TAX_SHARE = Decimal("0.35")
+WIDEST_ROW = 12
+_HEADED = ("total", "due", "net", "tax", "prepaid", "amount")
+
+
+class Figure(NamedTuple):
+    amount: Amount
+    label: Label
+    role: Role
+    row: int
+    loose: bool  # the label has words that are not understood, or might belong to another amount
+
+    @property
+    def value(self) -> Decimal:
+        return self.amount.value
+
+    @property
+    def start(self) -> int:
+        return self.amount.span.start
+
+    @property
+    def option(self) -> Option:
+        return Option(money(self.value), self.amount.span, self.label.text)
+
+
+def money(value: Decimal) -> str:
+    """With cents, and more places only where they hold something."""
+    cents = round(value, 2)
+    return f"{(cents if cents == value else value.normalize()) + 0:f}"
+
+
+def role_of(label: Label) -> Role:
+    has = label.has
+    if has("count") and not has("incl", "sub"):
+        return "count"
+    if has("change"):
+        return "change"
+    if has("previous"):
+        return "previous"
+    if has("prepaid") and not has("due"):
+        return "prepaid"
+    if has("rounding") and not has("total", "due"):
+        return "rounding"
+    if has("discount", "fee") and not (has("total", "sub", "due") and has("incl", "excl")):
+        return "discount" if has("discount") else "fee"
+    if has("sub", "excl") and not has("due") and not (has("incl") and has("tax")):
+        return "net"
+    if has("due") and (has("total", "incl") or not has("tax")) and not (has("tax") and not has("incl", "contained")):
+        return "due"
+    if has("base"):
+        if not has("filler"):
+            return "base"
+    if has("tax") and not has("incl", "invoice"):
+        return "tax"
+    if has("paid") and not has("incl") and not (has("total") and has("net", "grand")):
+        return "paid"
+    if has("net"):
+        return "total" if has("total", "grand", "amount") and not has("plus") else "net"
+    if has("total", "grand", "gross") or (has("incl") and has("tax")) or (has("amount") and has("invoice", "credit")):
+        return "total"
+    return "amount" if has("amount") and not label.unknown else ""
+
+
+def amounts_by_row(sheet: Sheet) -> dict[int, list[Amount]]:
+    grouped = groupby(sheet.amounts, key=lambda amount: sheet.cell_at(amount.span.start).row)
+    return {row: list(amounts)[-WIDEST_ROW:] for row, amounts in grouped}
+
+
+def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int, Amount]) -> list[Figure]:
+    """`tax_rows` are the rows of tax tables, each with its tax."""
+    values = {sheet.cell_at(amount.span.start): amount.value for amount in sheet.amounts if amount.formal}
+    figures: list[Figure] = []
+    for row, amounts in rows.items():
+        formal = [amount for amount in amounts if amount.formal]
+        runs = _runs(sheet, formal) if formal else _whole_number(sheet, row, amounts[-1])
+        for label, run in runs:
+            role = role_of(label)
+            headed = [] if role else _under_headings(sheet, row, run, values)
+            figures += headed or [_figure(label, role, row, run, tax_rows.get(row))]
+    return _with_contained_tax(figures)
+
+
+def _runs(sheet: Sheet, amounts: list[Amount]) -> list[tuple[Label, list[Amount]]]:
+    runs: list[tuple[Label, list[Amount]]] = []
+    floor = 0
+    for amount in amounts:
+        label = sheet.label_before(amount.span.start, floor)
+        if label.speaks or not runs:
+            runs.append((label, []))
+        runs[-1][1].append(amount)
+        floor = amount.span.end
+    return runs
+
+
+def _whole_number(sheet: Sheet, row: int, amount: Amount) -> list[tuple[Label, list[Amount]]]:
+    """A number without cents or currency is money only at the end of a line that plainly says so."""
+    digits = sheet.text[amount.span.start : amount.span.end]
+    if sheet.text[amount.span.end : sheet.rows[row][-1].end].strip("/-,.") or len(digits) > 9 or digits[0] == "0":
+        return []
+    label = sheet.label_before(amount.span.start)
+    if label.unknown or label.has("number", "register", "tax_id", "date", "other", "days") or not role_of(label):
+        return []
+    in_cents = len(sheet.money_rows) > 2
+    return [] if in_cents and role_of(label) not in ("total", "due", "net") else [(label, [amount])]
+
+
+def _figure(label: Label, role: Role, row: int, run: list[Amount], tax: Amount | None) -> Figure:
+    loose = bool(label.unknown) or run[-1].spaced or not run[-1].formal
+    if len({amount.value for amount in run}) == 1:
+        return Figure(run[-1], label, role, row, loose)
+    if role in ("total", "due"):
+        for first, second in combinations(run[:-1], 2):
+            if first.value + second.value == run[-1].value and first.value and second.value:
+                return Figure(run[-1], label, role, row, loose)
+    if tax in run:
+        return Figure(tax, label, "base", row, True)  # the table speaks for it
+    return Figure(run[-1], label, role, row, True)
+
+
+def _under_headings(sheet: Sheet, row: int, run: list[Amount], values: dict[Cell, Decimal]) -> list[Figure]:
+    """Amounts with their label above them, and the sums at the foot of such columns."""
+    found = []
+    for amount in run:
+        own = sheet.cell_at(amount.span.start)
+        if sheet.label_of(own).speaks:
+            continue
+        parts = []
+        for cell in sheet.column(own, -1, 6):
+            if cell in values:
+                parts.append(values[cell])
+                continue
+            label = sheet.label_of(cell)
+            near = row - cell.row <= len(parts) + 2
+            if near and role_of(label) in _HEADED and _is_heading(sheet, cell, values):
+                if not parts or sum(parts) == amount.value:
+                    more = not parts and sheet.below(own) in values and len(sheet.rows[cell.row]) > 1
+                    role = "base" if more else role_of(label)
+                    found.append(Figure(amount, label, role, row, bool(label.unknown) or amount.spaced))
+            break
+    return found
+
+
+def _is_heading(sheet: Sheet, cell: Cell, values: dict[Cell, Decimal]) -> bool:
+    """Neither over the table of items, nor with an amount of its own beside it."""
+    if sheet.beside(cell) in values:
+        return False
+    return not any(sheet.label_of(other).has("heading", "count") for other in sheet.rows[cell.row])
+
+
+def _with_contained_tax(figures: list[Figure]) -> list[Figure]:
+    """ "Total includes GST" and "Total, GST included" read alike; the size of the amount tells them apart."""
+    largest = max((abs(figure.value) for figure in figures if figure.role in ("total", "due", "paid")), default=0)
+    settled = []
+    for figure in figures:
+        label = figure.label
+        if figure.role in ("tax", "total") and label.has("tax") and label.has("contained", "incl"):
+            is_tax = abs(figure.value) < largest * HIGHEST_TAX_SHARE or not label.has("total", "amount", "incl")
+            figure = figure._replace(role="tax" if is_tax else "total")
+        settled.append(figure)
+    return settled

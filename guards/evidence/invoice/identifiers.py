@@ -1,0 +1,86 @@
+"""Codes with their labels, beside or above them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from guards.evidence.invoice.answer import Option
+from guards.evidence.invoice.sheet import Cell, Label, Sheet
+from guards.evidence.invoice.words import Term
+from guards.findings import Span
+
+_NAMING = frozenset({"invoice", "receipt", "credit", "document", "number", "tax_id", "register", "reference"})
+_PART = r"(?=[A-Za-z/_.-]{0,20}\d)[A-Za-z0-9][A-Za-z0-9/_.-]{0,48}(?<![/_.-])"
+# A short prefix in capitals and further groups belong to it: "CS 10012", "FR 34 999 888 779", "V042- 5203".
+_CODE = re.compile(rf"(?:[A-Z]{{1,4}}[-/]? )?{_PART}(?:(?: ?[-/] ?| ){_PART}(?![:%,]\d|[:%])){{0,5}}(?![\w%])", re.ASCII)
+_LEAD_IN = re.compile(r"[ \t]*(?:\(\d{3}\))?[ \t:.#=)\]-]*(?:(?<= )(?:is|ist) )?")
+_WORD_GAP = re.compile(r"[ .\-/'’&(]{0,3}|\) ?| ?\(\d{3}\) ?|: ?(?=#)")
+_ANY_CODE = re.compile(rf"(?<![\w/.,:@-]){_PART}(?![\w@%]|[.,:]\d)", re.ASCII)
+
+
+class Identifier(NamedTuple):
+    span: Span
+    value: str
+    label: Label
+    cell: Cell  # of the label
+
+    @property
+    def option(self) -> Option:
+        return Option(self.value, self.span, self.label.text)
+
+
+def find_identifiers(sheet: Sheet) -> list[Identifier]:
+    found = []
+    for run in _label_runs(sheet):
+        cell = sheet.cell_at(run[0].start)
+        label = sheet.label(run[0].start, run[-1].end)
+        if match := _value_of(sheet, cell, run[-1].end, label):
+            found.append(Identifier(Span(*match.span()), match[0], label, cell))
+    return found
+
+
+def unlabelled_codes(sheet: Sheet) -> Iterator[Option]:
+    """Whatever else looks like a number of something, for a person to pick."""
+    for match in _ANY_CODE.finditer(sheet.masked):
+        if len(match[0]) >= 4 and sheet.cell_at(match.start()).row not in sheet.money_rows:
+            label = sheet.label_before(match.start(), match.start() - 30)
+            if not label.has("contact", "address", "bank", "register", "tax_id"):
+                text = "" if any(map(str.isdigit, label.text)) else label.text
+                yield Option(match[0], Span(*match.span()), text)
+
+
+def _label_runs(sheet: Sheet) -> Iterator[list[Term]]:
+    """Words that stand together and name some identifier, up to the last word that can be part of such a name."""
+    run: list[Term] = []
+    for term in [*sheet.terms, None]:
+        if term and run and _WORD_GAP.fullmatch(sheet.masked, run[-1].end, term.start) and not _in_code(sheet, term):
+            run.append(term)
+            continue
+        if any(not _NAMING.isdisjoint(word.tags) or "tax" in word.tags for word in run):
+            while not run[-1].tags or (len(run) > 1 and "currency" in run[-1].tags):
+                run.pop()
+            yield run[-8:]
+        run = [term] if term else []
+
+
+def _in_code(sheet: Sheet, term: Term) -> bool:
+    """The INV of "Invoice INV-0042" is no word of the label."""
+    ahead = sheet.masked[term.end : term.end + 24]
+    return "number" not in term.tags and sheet.text[term.start] < "\u3000" and bool(re.match(r"[A-Za-z/_-]*\d", ahead))
+
+
+def _value_of(sheet: Sheet, cell: Cell, end: int, label: Label) -> re.Match[str] | None:
+    line_end = sheet.rows[cell.row][-1].end
+    lead_in = _LEAD_IN.match(sheet.masked, end, line_end)
+    start = lead_in.end() if lead_in else end
+    if start == end and end < line_end and not label.has("number", "tax_id"):
+        return None
+    explicit = label.has("number", "tax_id", "register", "reference") or ":" in sheet.masked[end:start]
+    beside = _CODE.match(sheet.masked, start, line_end)
+    if beside and (explicit or start - end <= 3):
+        return beside
+    below = sheet.below(cell) if start >= cell.end else None
+    if below and (explicit or len(sheet.rows[cell.row]) > 1 or label.has("invoice")):
+        match = _CODE.fullmatch(sheet.masked, below.start + sheet.masked.startswith("#", below.start), below.end)
+        return match if match and (explicit or " " not in match[0]) else None
+    return None

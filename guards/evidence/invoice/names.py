@@ -1,0 +1,129 @@
+"""Names of businesses in a document, and when two spellings are the same name."""
+
+import re
+from typing import NamedTuple
+
+from guards.evidence.invoice.answer import Option
+from guards.evidence.invoice.sheet import Cell, Sheet
+from guards.evidence.invoice.words import Term, find_terms, fold, key, plain
+from guards.findings import Span
+
+LONGEST_NAME = 90
+# Where a name ends and its address, registration or slogan begins.
+_BREAK = re.compile(r" [-–—•·●∙*/] |[•·●]|, |,$| ?\((?=[^)]{0,20}\d{4})| \d{5,}| ?<|\x01")
+_LEAD = re.compile(r"[\s:*=~_#•·,.)-]*")
+_NO_NAME = ("contact", "greeting", "register", "tax_id", "number", "date", "heading", "bank", "disclaimer")
+_TITLES = frozenset({"invoice", "receipt", "credit", "not_invoice", "document", "copy"})
+
+
+class Name(NamedTuple):
+    text: str
+    span: Span
+    cell: Cell
+    legal: bool  # ends in a legal form
+    label: str = ""
+
+    @property
+    def key(self) -> str:
+        return core_key(self.text)
+
+    @property
+    def option(self) -> Option:
+        return Option(self.text, self.span, self.label)
+
+
+def core_key(name: str) -> str:
+    """The name without case, punctuation or legal form."""
+    name = plain(name)
+    terms = find_terms(fold(name))
+    while len(terms) > 1 and not terms[-1].tags.isdisjoint({"form", "short_form"}):
+        name = name[: terms.pop().start]
+    return key(name.replace("&", "and"))
+
+
+def same_name(printed: str, proposed: str) -> bool:
+    """The legal form may be left out or spelled shorter, but not swapped for another."""
+    core = core_key(printed)
+    if core != core_key(proposed):
+        return False
+    forms = [key(name.replace("&", "and")).removeprefix(core) for name in (printed, proposed)]
+    short, long = sorted(forms, key=len)
+    letters = iter(long)
+    return short[:1] in long[:1] and all(letter in letters for letter in short)
+
+
+def is_form(sheet: Sheet, term: Term) -> bool:
+    if "form" in term.tags:
+        return True
+    word, cell = sheet.text[term.start : term.end], sheet.cell_at(term.start)
+    if "short_form" not in term.tags or word.islower() and "." not in word or term.start == cell.start:
+        return False
+    after = sheet.masked[term.end : min(cell.end, term.end + 4)]
+    before = sheet.masked[max(cell.start, term.start - 3) : term.start].strip()
+    in_capitals = word.isupper() or "." in word or "incl" in term.tags
+    ends_name = not re.match(r"\.? ?[A-Za-z:]|[-/]", after) or word in ("AG", "Inc", "B.V")
+    return in_capitals and ends_name and not before[-1:].isdigit() and before[-1:] not in ("(", "/", "-")
+
+
+def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "") -> Name | None:
+    """The name that a cell begins with, at `start`, if it begins with one."""
+    lead = _LEAD.match(sheet.masked, cell.start if start is None else start, cell.end)
+    start = lead.end() if lead else cell.start
+    limit = min(cell.end, start + LONGEST_NAME)
+    terms = sheet.terms_in(start, limit)
+    forms = [term for term in terms if not term.tags.isdisjoint({"form", "short_form"}) and is_form(sheet, term)]
+    stop = _BREAK.search(sheet.masked, start, limit)
+    end = stop.start() if stop else limit
+    if legal := bool(forms) and (forms[0].start <= end + 2 or sheet.masked[end : end + 3] == " - " and len(terms) < 7):
+        end = forms[0].end
+        for form in forms[1:]:
+            end = form.end if form.start - end <= 6 else end
+        end += sheet.masked.startswith(".", end)
+    terms = [term for term in terms if term.start < end]
+    if not legal and len(terms) > 1 and not terms[-1].tags.isdisjoint(_TITLES):
+        # "Acme Invoice", or "GoCab ride receipt", where the small letters begin the title.
+        while terms and (not terms[-1].tags.isdisjoint(_TITLES) or sheet.text[terms[-1].start].islower()):
+            end = terms.pop().start
+    text = sheet.text[start:end].rstrip(" -*=~_:,(")
+    if not _reads_as_name(sheet, text, terms, legal):
+        return None
+    return Name(text, Span(start, start + len(text)), cell, legal, label)
+
+
+def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> bool:
+    if sum(map(str.isalpha, text)) < 3 or re.search(r":|@\S|\d{5}|[!?]$", text):
+        return False
+    prose = sum(sheet.text[term.start].islower() and term.end - term.start > 2 for term in terms)
+    if legal:
+        return prose <= 3 and "greeting" not in terms[0].tags
+    tags = frozenset().union(*(term.tags for term in terms))
+    own = [term for term in terms if _is_own_word(term)]
+    if not own or prose > 2 or len(terms) > (20 if text > "\u3000" else 8) or text.startswith("("):
+        return False
+    has_figures = any(map(str.isdigit, text))
+    if "address" in tags and "trade" not in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+ .* .* .* ", text)):
+        return False
+    return "trade" in tags or (tags.isdisjoint(_NO_NAME) and tags.isdisjoint(_TITLES))
+
+
+def _is_own_word(term: Term) -> bool:
+    return "trade" in term.tags or all(tag.startswith("place:") for tag in term.tags)
+
+
+def whole(sheet: Sheet, name: Name) -> Name:
+    """A name that runs over two lines, joined."""
+    above = next(sheet.column(name.cell, -1, 1), None)
+    first = above and name.span.start - name.cell.start < 2 and name_in(sheet, above)
+    if first and not first.legal and _continues(sheet, first, name):
+        text = f"{first.text} {name.text}"
+        return Name(text, Span(first.span.start, name.span.end), first.cell, name.legal, name.label)
+    return name
+
+
+def _continues(sheet: Sheet, first: Name, second: Name) -> bool:
+    if first.text.endswith("&") or second.text.startswith("&") or first.text.count("(") > first.text.count(")"):
+        return True
+    outside_brackets = second.text.partition("(")[0]
+    terms = sheet.terms_in(second.span.start, second.span.start + len(outside_brackets))
+    generic = all(not term.tags.isdisjoint({"form", "short_form", "trade", "filler"}) for term in terms)
+    return generic and not any(map(str.isdigit, outside_brackets))

@@ -1,0 +1,79 @@
+"""The invoice's own number, as against those of orders, accounts and customers."""
+
+import re
+from itertools import islice
+
+from guards.evidence.invoice.answer import Answer, Doubt, distinct, unsettled
+from guards.evidence.invoice.identifiers import Identifier, unlabelled_codes
+from guards.evidence.invoice.sheet import Sheet
+from guards.evidence.invoice.titles import Title
+from guards.evidence.invoice.words import key
+
+SEVERAL = Doubt("several_invoices", "This file seems to hold more than one invoice.")
+_FOREIGN = (
+    "other", "order", "customer", "buyer", "seller", "previous", "tax_id", "register", "contact", "bank", "address",
+    "not_invoice", "total", "amount", "count", "paid", "due", "fee", "minor", "heading",
+)  # fmt: skip
+_MOST_CODES = 60
+_MONEY = re.compile(r"[\d. ]+[.,]\d\d")
+
+
+def read_number(sheet: Sheet, identifiers: list[Identifier], title: Title, at_till: bool) -> Answer:
+    ranked = [(rank, found) for found in identifiers if (rank := _rank(sheet, found, title)) is not None]
+    ranked.sort(key=lambda pair: pair[0])
+    claims = [found for rank, found in ranked if rank == ranked[0][0]]
+    rest = [found.option for found in identifiers if not found.label.has("contact", "bank", "tax", "tax_id", "register")]
+    loose = list(islice(unlabelled_codes(sheet), _MOST_CODES))
+    others = tuple(distinct([*(found.option for _, found in ranked), *rest, *loose]))
+    if not claims:
+        known = {found.value for found in identifiers if found.label.has(*_FOREIGN)}
+        unexplained = any(option.value not in known and not option.value.isdigit() for option in others)
+        unexplained = unexplained or any(option.value not in known for option in rest)
+        if title.kind in ("invoice", "credit_note") and unexplained and not at_till:
+            return Answer(None, others, doubt=unsettled("No number is marked as the invoice's own."))
+        return Answer(None, others)
+    best, rank = claims[0], ranked[0][0]
+    confirmed = sheet.text.count(best.value) > 1
+    rivals = [found for found in claims if key(found.value) != key(best.value)]
+    if any(key(found.label.text) == key(best.label.text) for found in rivals):
+        return Answer(best.option, others, doubt=SEVERAL)
+    if rivals:
+        return Answer(best.option, others, doubt=unsettled("More than one number could be the invoice's own."))
+    if rank == _UNSURE:
+        return Answer(best.option, others, doubt=unsettled("This is not plainly marked as the invoice's number."))
+    below = sheet.below(sheet.cell_at(best.span.start))
+    if len(best.value) < 3 and below and sheet.text[below.start : below.end].isdigit():
+        return Answer(best.option, others, doubt=unsettled("The number may go on in the next line."))
+    return Answer(best.option, others, also_right=(None,) if rank == _BARE else (), confirmed=confirmed)
+
+
+_OWN, _NAMED, _RECEIPT, _DOCUMENT, _BARE, _UNSURE = range(6)
+
+
+def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
+    label = found.label
+    if label.has(*_FOREIGN) or _MONEY.fullmatch(found.value) or sheet.masked[found.span.end :][:1] == ",":
+        if label.has(*_FOREIGN) or not label.has("invoice", "receipt", "credit") or _MONEY.fullmatch(found.value):
+            return None
+    if label.has("tax") and not label.has("invoice", "receipt"):
+        return None
+    numbered = label.has("number", "reference") or label.unknown == 0
+    if label.has("credit") or (label.has("invoice") and title.kind != "credit_note"):
+        if label.unknown > 2 or not numbered:
+            return _UNSURE
+        return _OWN if not label.unknown and not label.has("reference", "date") else _NAMED
+    if label.unknown or label.has("date"):
+        return None
+    if label.has("receipt"):
+        return _RECEIPT
+    if label.has("document"):
+        return _DOCUMENT
+    if label.has("invoice"):
+        return _BARE if title.row is not None and found.cell.row - title.row <= 3 else _UNSURE
+    stands_alone = sheet.cell_at(found.span.start).end - found.span.end < 2 or "\x01" in _rest_of_cell(sheet, found)
+    by_title = title.row is not None and -1 <= found.cell.row - title.row <= 4
+    return _BARE if label.has("number") and not label.has("reference") and stands_alone and by_title else None
+
+
+def _rest_of_cell(sheet: Sheet, found: Identifier) -> str:
+    return sheet.masked[found.span.end : min(sheet.cell_at(found.span.start).end, found.span.end + 16)]

@@ -1,0 +1,101 @@
+"""The parts of a document that a label gives to the seller or to the buyer."""
+
+import re
+from typing import NamedTuple
+
+from guards.evidence.invoice.names import Name, name_in
+from guards.evidence.invoice.sheet import Cell, Label, Sheet
+
+_BLOCK_ROWS = 9
+_MOST_BLOCKS = 40
+_NOT_A_PARTY = ("number", "date", "tax_id", "tax", "total", "amount", "reference", "order", "other", "contact", "copy")
+_AFTER_LABEL = re.compile(r"[ .]{0,2}:|$")
+
+
+class Block(NamedTuple):
+    side: str  # seller or buyer
+    cells: list[Cell]
+    name: Name | None
+
+
+def find_blocks(sheet: Sheet) -> list[Block]:
+    cells = dict.fromkeys(sheet.cell_at(term.start) for term in sheet.terms if not term.tags.isdisjoint(("seller", "buyer")))
+    heads = {cell: head for cell in cells if (head := _heading(sheet, cell))}
+    blocks = []
+    for cell, (label, end) in list(heads.items())[:_MOST_BLOCKS]:
+        members = _members(sheet, cell, end, heads)
+        blocks.append(Block("buyer" if label.has("buyer") else "seller", members, _name(sheet, members, label, end)))
+    return blocks
+
+
+def _heading(sheet: Sheet, cell: Cell) -> tuple[Label, int] | None:
+    """The label that opens a party's block, and where it ends."""
+    terms = sheet.terms_in(cell.start, min(cell.end, cell.start + 60))
+    for term in terms[:5]:
+        label = sheet.label(cell.start, term.end)
+        if label.unknown or label.has(*_NOT_A_PARTY) or any(map(str.isdigit, label.text)):
+            return None
+        if not label.has("seller", "buyer"):
+            continue
+        if match := _AFTER_LABEL.match(sheet.masked, term.end, cell.end):
+            return label, match.end()
+        # "Bill to Acme" and "Herr Meier" need no colon, but "To our customers" and "Supplier Direct" open no block.
+        following = terms[terms.index(term) + 1 :]
+        if "buyer" in term.tags and term.tags.isdisjoint(("filler", "customer")) and following and not following[0].tags:
+            return label, term.end
+    return None
+
+
+def _members(sheet: Sheet, head: Cell, end: int, heads: dict[Cell, tuple[Label, int]]) -> list[Cell]:
+    members, anchors = [head], [head]
+    beside = sheet.beside(head)
+    if end >= head.end and beside and beside not in heads and sheet.masked[head.end - 1] == ":":
+        if name_in(sheet, beside) and not _opens_column(sheet, head):
+            members.append(beside)
+            anchors = [beside, head]
+    for row in range(head.row + 1, min(len(sheet.rows), head.row + 1 + _BLOCK_ROWS)):
+        if row in sheet.after_blank and len(members) > 1:
+            break
+        cell = next((c for a in anchors for c in sheet.rows[row][:12] if _under(a, c)), None)
+        if cell is None:
+            continue
+        label = sheet.label_of(cell)
+        if cell in heads and len(members) > 1 and _other_side(heads[cell][0], heads[head][0]):
+            break
+        if label.has("heading", "total", "bank") or (label.has("invoice", "date") and not label.unknown):
+            break
+        if row in sheet.money_rows and len(sheet.rows[row]) <= 2:
+            break
+        members.append(cell)
+        if sheet.masked[cell.end - 1] in ":." and not label.unknown and (value := sheet.beside(cell)):
+            members.append(value)
+    return members
+
+
+def _other_side(one: Label, other: Label) -> bool:
+    return one.has("buyer") != other.has("buyer")
+
+
+def _opens_column(sheet: Sheet, head: Cell) -> bool:
+    below = next(sheet.column(head, 1, 1), None)
+    return bool(below and abs(below.left - head.left) <= 2 and name_in(sheet, below))
+
+
+def _under(anchor: Cell, cell: Cell) -> bool:
+    return -4 <= cell.left - anchor.left <= 6 or abs(cell.right - anchor.right) <= 1 < anchor.left
+
+
+def _name(sheet: Sheet, members: list[Cell], label: Label, end: int) -> Name | None:
+    found = []
+    wanted = True
+    for cell in members[:8]:
+        start = max(end, cell.start)
+        colon = sheet.masked.find(":", start, min(cell.end, start + 30))
+        if colon >= 0:
+            field = sheet.label(start, colon)
+            wanted, start = field.has("name") and not field.unknown, colon + 1
+        if wanted and start < cell.end and (name := name_in(sheet, cell, start, label.text)):
+            found.append(name)
+        wanted = wanted or start < cell.end or colon < 0
+    first = found[0] if found else None
+    return next((name for name in found[:2] if name.legal and first and name.cell.row - first.cell.row <= 1), first)

@@ -1,0 +1,136 @@
+"""A document as lines and columns, which says what label stands beside or above a value."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from guards.evidence.amounts import find_amounts
+from guards.evidence.dates import find_dates
+from guards.evidence.invoice.words import UNKNOWN, Tags, Term, find_terms, fold, plain
+from guards.findings import Span
+
+DATE_MASK = "\x01"
+LONGEST_LABEL = 90
+_CELL = re.compile(r"\S+(?: \S+)*")
+_MOST_COLUMNS = 30
+
+
+class Label(NamedTuple):
+    text: str = ""
+    tags: Tags = UNKNOWN
+    unknown: int = 0  # how many of its words are not in the vocabulary
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    @property
+    def speaks(self) -> bool:
+        """More than a currency or a stray letter."""
+        return bool(self.unknown) or any(":" not in tag and tag not in ("filler", "currency") for tag in self.tags)
+
+
+class Cell(NamedTuple):
+    start: int
+    end: int
+    row: int  # among the lines that are not blank
+    left: int
+    right: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+class Sheet:
+    def __init__(self, text: str) -> None:
+        self.text = plain(text)
+        self.dates = find_dates(self.text)
+        self.masked = _masked(self.text, [date.span for date in self.dates])
+        self.amounts = find_amounts(self.masked)
+        self.terms = find_terms(fold(self.masked))
+        self.tags = UNKNOWN.union(*{term.tags for term in self.terms})
+        self.rows: list[list[Cell]] = []
+        self.after_blank: set[int] = set()
+        offset = 0
+        for line in self.masked.split("\n"):
+            spans = [match.span() for match in _CELL.finditer(line)]
+            if spans:
+                self.rows.append([Cell(offset + a, offset + b, len(self.rows), a, b) for a, b in spans])
+            else:
+                self.after_blank.add(len(self.rows))
+            offset += len(line) + 1
+        self.cells = [cell for row in self.rows for cell in row]
+        self._cell_starts = [cell.start for cell in self.cells]
+        self._term_starts = [term.start for term in self.terms]
+        self.money_rows = {self.cell_at(amount.span.start).row for amount in self.amounts if amount.formal}
+
+    def cell_at(self, position: int) -> Cell:
+        return self.cells[max(0, bisect_right(self._cell_starts, position) - 1)]
+
+    def terms_in(self, start: int, end: int) -> list[Term]:
+        return self.terms[bisect_left(self._term_starts, start) : bisect_left(self._term_starts, end)]
+
+    def label(self, start: int, end: int) -> Label:
+        start = max(start, end - LONGEST_LABEL)
+        tags, unknown = UNKNOWN, 0
+        for term in self.terms_in(start, end):
+            if term.tags:
+                tags |= term.tags
+            elif term.end - term.start > 1 or not self.text[term.start].isascii():
+                unknown += 1
+        return Label(" ".join(self.text[start:end].split()).strip(" :.-=*"), tags, unknown)
+
+    def label_of(self, cell: Cell) -> Label:
+        return self.label(cell.start, cell.end)
+
+    def label_of_row(self, row: int) -> Label:
+        return self.label(self.rows[row][0].start, self.rows[row][-1].end)
+
+    def label_before(self, position: int, floor: int = 0) -> Label:
+        """The nearest words to the left on the same line, but none from before `floor`."""
+        index = bisect_right(self._cell_starts, position) - 1
+        row = self.cells[index].row
+        for cell in reversed(self.cells[max(0, index - 4) : index + 1]):
+            if cell.row != row or cell.end <= floor:
+                break
+            if (label := self.label(max(cell.start, floor), min(cell.end, position))).speaks:
+                return label
+        return Label()
+
+    def beside(self, cell: Cell) -> Cell | None:
+        index = bisect_right(self._cell_starts, cell.start)
+        return next((other for other in self.cells[index : index + 1] if other.row == cell.row), None)
+
+    def column(self, cell: Cell, step: int, reach: int) -> Iterator[Cell]:
+        """The cells below (step 1) or above (step -1), within `reach` lines."""
+        own = self.rows[cell.row]
+        for row in range(cell.row + step, cell.row + step * (reach + 1), step):
+            if not 0 <= row < len(self.rows) or max(len(own), len(self.rows[row])) > _MOST_COLUMNS:
+                return
+            cells = self.rows[row]
+            nearest = max(cells, key=lambda other: min(other.right, cell.right) - max(other.left, cell.left))
+            if row == cell.row + step and len(cells) == len(own) > 1 and _is_table(own, cells):
+                yield cells[own.index(cell)]
+            elif min(nearest.right, cell.right) - max(nearest.left, cell.left) > -2:
+                yield nearest
+
+    def above(self, cell: Cell) -> Cell | None:
+        return next(self.column(cell, -1, 2), None)
+
+    def below(self, cell: Cell) -> Cell | None:
+        return next(self.column(cell, 1, 2), None)
+
+
+def _is_table(one: list[Cell], other: list[Cell]) -> bool:
+    """Typed text may part its columns without lining them up; then they pair off in order."""
+    return all(row[index].left - row[index - 1].right <= 4 for row in (one, other) for index in range(1, len(row)))
+
+
+def _masked(text: str, spans: list[Span]) -> str:
+    """Dates blotted out, so that their figures and month names are not read a second time."""
+    parts, done = [], 0
+    for start, end, _ in spans:
+        parts += [text[done:start], DATE_MASK * (end - start)]
+        done = end
+    return "".join([*parts, text[done:]])

@@ -1,0 +1,95 @@
+"""Tax summaries: rows of a base and its tax, told apart by arithmetic, since their headings vary too much."""
+
+import re
+from decimal import Decimal
+from itertools import permutations
+from typing import NamedTuple
+
+from guards.evidence.amounts import Amount
+from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, role_of
+from guards.evidence.invoice.sheet import Sheet
+
+_PERCENT = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%", re.ASCII)
+_HEADING_REACH = 3
+_MOST_AMOUNTS = 7
+
+
+class TaxRow(NamedTuple):
+    row: int
+    base: Amount | None
+    tax: Amount
+    is_sum: bool
+
+    @property
+    def net(self) -> Decimal:
+        return self.base.value if self.base else Decimal(0)
+
+
+def rates_in(text: str) -> list[Decimal]:
+    return [Decimal(rate.replace(",", ".")) for rate in _PERCENT.findall(text)]
+
+
+def find_tax_tables(sheet: Sheet, rows: dict[int, list[Amount]]) -> list[list[TaxRow]]:
+    """A row of sums counts as a table of its own."""
+    tables: list[list[TaxRow]] = []
+    for row, amounts in rows.items():
+        if not 2 <= sum(amount.formal for amount in amounts) <= _MOST_AMOUNTS:
+            continue
+        last = tables[-1][-1] if tables else None
+        goes_on = last is not None and all(between not in sheet.money_rows for between in range(last.row + 1, row))
+        goes_on = goes_on and last is not None and row - last.row <= _HEADING_REACH and not last.is_sum
+        label = sheet.label_before(next(amount for amount in amounts if amount.formal).span.start)
+        if role_of(label) in ("count", "paid", "discount", "fee"):
+            continue
+        if not (goes_on or _names_tax(sheet, row) or _under_tax_heading(sheet, row)):
+            continue
+        if pair := _base_and_tax(sheet, row, amounts):
+            so_far = sum(found.tax.value for found in tables[-1]) if goes_on else None
+            repeats = goes_on and len(tables[-1]) > 1 and so_far == pair[1].value and bool(so_far)
+            found = TaxRow(row, *pair, is_sum=repeats or label.has("total"))
+            if goes_on and not found.is_sum:
+                tables[-1].append(found)
+            else:
+                tables.append([found])
+    return tables
+
+
+def _names_tax(sheet: Sheet, row: int) -> bool:
+    labels = map(sheet.label_of, sheet.rows[row])
+    return any(label.has("tax") and not label.has("incl", "excl") for label in labels)
+
+
+def _under_tax_heading(sheet: Sheet, row: int) -> bool:
+    named = False
+    for above in range(row - 1, max(-1, row - 1 - _HEADING_REACH), -1):
+        if above in sheet.money_rows:
+            break
+        if any(sheet.label_of(cell).has("count") for cell in sheet.rows[above]):
+            return False  # the table of items
+        named = named or _names_tax(sheet, above)
+    return named
+
+
+def _base_and_tax(sheet: Sheet, row: int, amounts: list[Amount]) -> tuple[Amount | None, Amount] | None:
+    formal = [amount for amount in amounts if amount.formal]
+    printed = rates_in(sheet.text[sheet.rows[row][0].start : sheet.rows[row][-1].end])[:3]
+    pairs = [
+        (base, tax)
+        for base, tax in permutations(formal, 2)
+        if base.value and 0 < tax.value / base.value <= HIGHEST_TAX_SHARE
+    ]
+    values = {amount.value for amount in formal}
+    for base, tax in pairs:
+        rates = printed or [amount.value for amount in amounts if amount not in (base, tax)]
+        slack = Decimal("0.03") + abs(tax.value) / 200
+        if any(abs(base.value * rate / 100 - tax.value) <= slack for rate in rates) and tax.span > base.span:
+            return base, tax
+    for base, tax in pairs:
+        if base.value + tax.value in values:
+            return base, tax
+    for gross, tax in pairs:
+        if any(abs(gross.value * rate / (100 + rate) - tax.value) <= Decimal("0.02") for rate in printed):
+            return None, tax
+    if zero := next((amount for amount in reversed(formal) if not amount.value), None):
+        return (max(formal, key=lambda amount: abs(amount.value)), zero) if len(values) <= 2 else None
+    return pairs[0] if len(formal) == 2 and pairs else None

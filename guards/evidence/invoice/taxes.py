@@ -1,0 +1,73 @@
+"""The tax and the subtotal, as far as they agree with the total."""
+
+from decimal import Decimal
+
+from guards.evidence.invoice.answer import Answer, Doubt, distinct, unsettled
+from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure
+from guards.evidence.invoice.ledger import CASH_ROUNDING, Ledger, Tax
+from guards.evidence.invoice.tax_tables import rates_in
+
+
+def read_tax(ledger: Ledger, total: Figure | None) -> Answer:
+    others = tuple(distinct(tax.option for tax in ledger.taxes))
+    whole = [tax for tax in ledger.taxes if not tax.partial]
+    if not whole:
+        return Answer(doubt=_unread_tax(ledger, total))
+    proved = [tax for tax in ledger.taxes if total and tax.value and _fits(ledger, tax, total)]
+    # Of two sums that both fit, the one that is printed twice is the tax itself.
+    proved.sort(key=lambda tax: (not tax.partial, sum(other.value == tax.value for other in ledger.taxes)), reverse=True)
+    if proved:
+        return Answer(proved[0].option, others, confirmed=True)
+    best = max(whole, key=lambda tax: bool(tax.value))
+    if len({tax.value for tax in whole}) > 1:
+        return Answer(best.option, others, doubt=unsettled("Several amounts could be the tax, and none fits the total."))
+    if not best.value:
+        return Answer(best.option, others, also_right=(None,), confirmed=True)
+    if total and abs(best.value) > abs(total.value) * HIGHEST_TAX_SHARE:
+        return Answer(best.option, others, doubt=Doubt("arithmetic", "This tax is too large for the total."))
+    lines = [line for line in ledger.of("tax") if line.value]
+    if len(lines) > 1 and len({line.value for line in lines}) == 1 and best.value != lines[0].value:
+        return Answer(best.option, others, doubt=unsettled("One tax may be printed twice here, and no sum shows if so."))
+    if len(whole) == 1 and all(line.loose for line in lines):
+        return Answer(best.option, others, doubt=unsettled("This is not plainly marked as tax, and no sum confirms it."))
+    return Answer(best.option, others, confirmed=len(whole) > 1)
+
+
+def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
+    """Where several lines are a subtotal of sorts, any of them is right, and the one before tax is proposed."""
+    taxed = Decimal(tax.value or 0)
+    printed = [net for net in ledger.of("net") if not total or net.value or not total.value]
+    stages = [f for f in ledger.of("total", "base", "amount") if total and taxed and f.value + taxed == total.value]
+    exact = [net for net in printed + stages if total and abs(net.value + taxed - total.value) <= CASH_ROUNDING]
+    bases = [whole.base for whole in ledger.taxes if whole.base and whole.value == taxed and total]
+    bases = [base for base in bases if total and abs(Decimal(base.value) + taxed - total.value) <= CASH_ROUNDING]
+    plain = [net for net in printed if not net.loose]
+    leading = [net for net in reversed(printed) if total and net.start < total.start and ledger.leads_to(net, total)]
+    proved = [net.option for net in exact] + bases + [net.option for net in leading]
+    options = distinct(proved + [net.option for net in reversed(plain)])
+    if not options:
+        return Answer(others=tuple(net.option for net in printed))
+    if not proved and len(options) > 1:
+        return Answer(options[0], tuple(options), doubt=unsettled("Several amounts could be the subtotal."))
+    # The subtotals of sections are no subtotal of the whole.
+    right = proved + [net.option for net in plain if not proved or net.value >= Decimal(options[0].value)]
+    also_right = (*(option.value for option in right), *([] if plain else [None]))
+    return Answer(options[0], tuple(options), also_right, confirmed=bool(proved))
+
+
+def _fits(ledger: Ledger, tax: Tax, total: Figure) -> bool:
+    if abs(tax.value) > abs(total.value) * HIGHEST_TAX_SHARE:
+        return False
+    if ledger.adds_up(total, tax):
+        return True
+    contained = (total.value * rate / (100 + rate) for rate in rates_in(tax.option.label))
+    return any(abs(share - tax.value) <= Decimal("0.02") for share in contained)
+
+
+def _unread_tax(ledger: Ledger, total: Figure | None) -> Doubt | None:
+    """A line with a rate lies between subtotal and total under a name that is not known."""
+    nets = [net for net in ledger.of("net") if total and net.start < total.start and net.value != total.value]
+    steps = ledger.between(nets[-1], total) if nets and total else []
+    if any(not step.role and step.value > 0 and "%" in step.label.text for step in steps):
+        return unsettled("A percentage is added to the subtotal, and it may be a tax.")
+    return None

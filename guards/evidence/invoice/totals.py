@@ -1,0 +1,147 @@
+"""The total: the one amount from which every other amount called a total can be explained."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from guards.evidence.invoice.answer import Answer, Doubt, distinct, unsettled
+from guards.evidence.invoice.figures import Figure
+from guards.evidence.invoice.ledger import CASH_ROUNDING, Ledger, rounds_to
+
+_MOST_RIVALS = 8
+
+
+def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
+    claims = [figure for figure in ledger.of("total", "due") if figure.value or not figure.label.has("balance")]
+    if any(figure.value for figure in claims):
+        claims = [figure for figure in claims if figure.value or figure.role == "total" and not figure.loose]
+    claims = claims or _without_a_total_line(ledger)
+    largest = sorted((figure for figure in ledger.figures if figure.amount.formal), key=lambda f: -abs(f.value))
+    others = tuple(distinct(f.option for f in [*reversed(claims), *ledger.of("net", "paid", "amount"), *largest]))
+    if not claims:
+        return Answer(None, others, doubt=unsettled("No amount is marked as the total.")), None
+    ranked = _ranked(ledger, claims)
+    clear = [total for total in ranked if all(_explains(ledger, total, rival) for rival in _rivals(claims, total))]
+    total = (clear or ranked)[0]
+    confirmed = _proved(ledger, total)
+    if clear:
+        doubt = _contradiction(ledger, total, confirmed)
+    else:
+        doubt = unsettled("Several amounts could be the total, and the sums do not show which.")
+    answer = Answer(total.option, others, doubt=doubt, confirmed=confirmed)
+    if not confirmed and not doubt and all(claim.loose for claim in claims if claim.value == total.value):
+        answer = replace(answer, doubt=unsettled("This amount is not plainly marked as the total, and no sum confirms it."))
+    return answer, total
+
+
+def amount_paid(ledger: Ledger, total: Figure) -> Decimal:
+    """How much of the total the document says is already settled."""
+    if any(abs(paid - total.value) <= CASH_ROUNDING for paid in ledger.payments) or ledger.at_till:
+        return total.value
+    dues = [due for due in ledger.of("due") if due.value != total.value and _is_balance(ledger, total, due)]
+    if dues and not _carried_over(ledger):
+        return total.value - dues[-1].value
+    prepaid = {abs(figure.value) for figure in ledger.of("prepaid") if figure.start > total.start}
+    return sum(prepaid, Decimal(0))
+
+
+def _without_a_total_line(ledger: Ledger) -> list[Figure]:
+    """Small tills and card slips print only what was paid, or a bare "Amount"."""
+    printed = [figure for figure in ledger.figures if figure.value in ledger.payments and figure.role != "change"]
+    claims = printed[-1:] or ledger.of("amount") or ledger.of("net")[-1:]
+    alone = len({figure.value for figure in ledger.figures if figure.value}) == 1
+    return [claim._replace(loose=claim.loose or not alone) for claim in claims]
+
+
+def _ranked(ledger: Ledger, claims: list[Figure]) -> list[Figure]:
+    """A figure for each value, likeliest first."""
+    plainest = {claim.value: claim for claim in sorted(claims, key=lambda claim: (not claim.loose, claim.role == "total"))}
+
+    def merit(figure: Figure) -> tuple[bool, ...]:
+        paid = ledger.at_till and figure.value in ledger.payments
+        final = figure.label.has("grand", "incl")
+        return bool(figure.value), paid, figure.role == "total" and _computed(ledger, figure), not figure.loose, final
+
+    return sorted(list(plainest.values())[::-1][:_MOST_RIVALS], key=lambda f: (merit(f), abs(f.value)), reverse=True)
+
+
+def _rivals(claims: list[Figure], total: Figure) -> list[Figure]:
+    return [claim for claim in claims if claim.value != total.value]
+
+
+def _explains(ledger: Ledger, total: Figure, rival: Figure) -> bool:
+    """Is it clear why `rival` is not the total, if `total` is?"""
+    same = [figure for figure in ledger.of("total", "due", "paid") if figure.value == total.value][-4:] or [total]
+    if rival.role == "due" and _is_balance(ledger, total, rival):
+        return True
+    if any(rival.start < figure.start and ledger.leads_to(rival, figure) for figure in same if figure.role != "paid"):
+        return True  # a stage on the way
+    if ledger.at_till and total.value in ledger.payments and rival.value not in ledger.payments:
+        return True
+    if any(figure.start < rival.start and ledger.leads_to(figure, rival) for figure in same):
+        return False
+    if not _computed(ledger, total):
+        return False
+    if any(abs(rival.value + tax.value - total.value) <= CASH_ROUNDING for tax in ledger.taxes if tax.value):
+        return True
+    is_part = abs(rival.value) < abs(total.value) and rival.role == "total" and not rival.label.has("grand")
+    return (is_part or rival.loose) and not _computed(ledger, rival)
+
+
+def _is_balance(ledger: Ledger, total: Figure, due: Figure) -> bool:
+    """What is due is the total less payments, perhaps with an earlier bill's balance."""
+    if not due.value:
+        return True
+    payments = [abs(figure.value) for figure in ledger.of("prepaid", "paid") if figure.value]
+    carried = [Decimal(0), *(figure.value for figure in ledger.of("previous"))]
+    deducted = {Decimal(0), *payments, sum(payments, Decimal(0))}
+    return any(abs(total.value) + old - paid == abs(due.value) for old in carried for paid in deducted)
+
+
+def _carried_over(ledger: Ledger) -> bool:
+    """An earlier bill's balance is on this one, and was not paid off."""
+    payments = {abs(figure.value) for figure in ledger.of("prepaid", "paid")}
+    balances = [old for old in ledger.of("previous") if old.value and old.label.has("balance", "due", "invoice")]
+    return any(abs(old.value) not in payments for old in balances)
+
+
+def _computed(ledger: Ledger, total: Figure) -> bool:
+    if any(ledger.adds_up(total, tax) for tax in ledger.taxes if not tax.partial):
+        return True
+    return any(ledger.leads_to(net, total) for net in ledger.of("net") if net.start < total.start)
+
+
+def _proved(ledger: Ledger, total: Figure) -> bool:
+    paid = total.value in ledger.payments and (total.role != "paid" or bool(ledger.of("change")))
+    same = [figure for figure in ledger.of("total", "due") if figure.value == total.value][:4] or [total]
+    return paid or _computed(ledger, total) or any(map(ledger.is_sum_of_lines, same))
+
+
+def _contradiction(ledger: Ledger, total: Figure, confirmed: bool) -> Doubt | None:
+    paid_exactly = total.value in ledger.payments
+    nets = [net for net in ledger.of("net") if net.start < total.start]
+    steps = ledger.between(nets[-1], total) if nets else []
+    stated = [figure for figure in ledger.of("total") if figure.value == total.value]
+    deposits = [figure for figure in ledger.of("prepaid") if figure.value and not figure.loose or figure.value < 0]
+    deducted = [step for step in ledger.of("paid") if step.value and step.start < total.start and total.role == "due"]
+    earliest = min([total, *stated], key=lambda figure: figure.start)
+    before = [figure for figure in deposits + deducted if figure.start < earliest.start or not stated]
+    if before and not any(abs(old.value) == abs(before[0].value) for old in ledger.of("previous")):
+        if not any(tax.gross == total.value for tax in ledger.taxes) and not (stated and _computed(ledger, total)):
+            return unsettled("A payment is already taken off this amount, so it may be the balance and not the total.")
+    if _carried_over(ledger) and not (stated and (_computed(ledger, total) or total.label.has("grand"))):
+        return unsettled("This amount may include the balance of an earlier bill.")
+    if ledger.at_till and ledger.payments and not paid_exactly:
+        rounded = any(rounds_to(total.value, paid) for paid in ledger.payments)
+        if rounded or (ledger.of("change") and not _computed(ledger, total)):
+            return Doubt("arithmetic", "The money paid, less the change, is not this total.")
+    if not confirmed and nets and not any(step.value and step.role in ("discount", "fee") for step in steps):
+        return Doubt("arithmetic", "The subtotal and the tax do not add up to this total.")
+    if not paid_exactly and _stops_short(ledger, total):
+        return Doubt("arithmetic", "Tax is added after this amount, so it may not be the final total.")
+    return None if total.value else unsettled("The total is zero.")
+
+
+def _stops_short(ledger: Ledger, total: Figure) -> bool:
+    """Some other printed amount is this one plus the tax."""
+    with_tax = {total.value + tax.value for tax in ledger.taxes if tax.value and not tax.partial}
+    return any(figure.value in with_tax and figure.start > total.start for figure in ledger.figures)

@@ -1,0 +1,1 @@
+"""What the invoice recipe needs beside the guards: the question for the model, learning, and samples."""
