@@ -1,0 +1,26 @@
+// For every page: copy buttons, and forms that ask first.
+
+export async function copy(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // Over plain HTTP, as on a phone in the shop's own network, there is no clipboard API.
+  const holder = Object.assign(document.createElement("textarea"), { value: text, readOnly: true, className: "unseen" });
+  document.body.append(holder);
+  holder.select();
+  const copied = document.execCommand("copy");
+  holder.remove();
+  if (!copied) throw new Error("The browser refused to copy.");
+}
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const source = document.querySelector(button.dataset.copy);
+  await copy(source.value ?? source.textContent);
+  button.classList.add("copied");
+  setTimeout(() => button.classList.remove("copied"), 1500);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
