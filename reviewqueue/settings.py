@@ -1,5 +1,6 @@
 """Django's settings, from the environment. docs/configuration.md lists the variables."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,6 +26,8 @@ if _public.scheme == "https":
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$", "^api/"]  # also called from inside the network
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# How many proxies stand in front. The web server itself speaks no TLS, so an https address implies one.
+PROXIES = env.int("REVIEWQUEUE_PROXIES", 1 if _public.scheme == "https" else 0)
 
 LEASE_SECONDS = env.float("REVIEWQUEUE_LEASE_SECONDS", 30)
 SWEEP_SECONDS = env.float("REVIEWQUEUE_SWEEP_SECONDS", 5)
@@ -97,9 +100,27 @@ WHITENOISE_USE_FINDERS = True  # served from the installed packages, so there is
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 
-LOGIN_URL = "sign_in"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "/"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+SESSION_COOKIE_AGE = env.int("REVIEWQUEUE_SIGN_IN_DAYS", 90) * 24 * 3600
+
+# By name and address together: a stranger cannot lock someone out, and one person cannot lock out the office.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True  # it would keep the path of each sign-in, and an invitation's path is a secret
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_USERNAME_CALLABLE = "reviewqueue.accounts.sign_in.attempted_name"
+AXES_CLIENT_IP_CALLABLE = "reviewqueue.accounts.sign_in.client_address"
 
 LOGGING = {
     "version": 1,
@@ -108,5 +129,6 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A 4xx warning names the path, and an invitation's path is a secret.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    # Apprise's warnings can quote a channel's URL, which is one too.
+    "loggers": {"django.request": {"level": "ERROR"}, "apprise": {"level": "CRITICAL"}},
 }
