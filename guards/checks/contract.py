@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import jsonschema_rs
@@ -42,10 +43,9 @@ class Contract:
         proposal = self._shape.without_new_keys(proposal, "", new)
         findings = []
         if not self._validator.is_valid(proposal):
-            for mismatch in self._validator.iter_errors(proposal):
-                findings.extend(_describe(mismatch))
-                if len(findings) >= MAX_FINDINGS:
-                    break
+            mismatches = islice(self._validator.iter_errors(proposal), MAX_FINDINGS)
+            # One to a field: a number where a word belongs fails both `type` and `enum`.
+            findings = list({found.field: found for error in mismatches for found in _describe(error)}.values())
         for path, value in list(new.items())[:MAX_FINDINGS]:
             message = f"“{path}” is new and is left out of the result."
             findings.append(Finding(NEW_KEY, path, message, severity="warning", value=_example(value)))
@@ -68,9 +68,15 @@ def _describe(error: jsonschema_rs.ValidationError) -> Iterator[Finding]:
         yield Finding("missing_key", missing, f"“{missing}” is missing from the answer.")
         return
     guard = "enum_drift" if keyword in _ENUM else "type_change" if keyword in _TYPE else "range_drift"
+    if keyword == "enum" and _json_type(error.instance) not in map(_json_type, details["options"]):
+        guard = "type_change"
     field = ".".join(path) or None
     subject = f"“{field}”" if field else "The answer"
     yield Finding(guard, field, f"{subject} does not fit: {error.message[:300]}.", value=_example(error.instance))
+
+
+def _json_type(value: Any) -> type:
+    return float if type(value) is int else type(value)
 
 
 def _nearest_branch(error: jsonschema_rs.ValidationError, branches: list[list[Any]]) -> list[Any]:

@@ -19,6 +19,7 @@ from reviewqueue.jobs.models import Job, SourceFile, Status
 from reviewqueue.workflows.models import Workflow
 from reviewqueue.workflows.versions import compiled
 
+MAX_INPUT = 5 * MAX_TEXT  # as JSON; each text in it has its own limit
 MAX_METADATA = 16_000
 MAX_KEY = 255
 UNREAD = Document("(This file has not been read.)")
@@ -129,6 +130,7 @@ def _validate(workflow: Workflow, submission: Submission) -> None:
         except plain_json.NotPlainJson as error:
             raise Rejected(f"{name}.{error.field}".rstrip(".")[:200], f"{error.reason}.") from None
     for name, value, limit in (
+        ("input", submission.input, MAX_INPUT),
         ("metadata", submission.metadata, MAX_METADATA),
         ("output", submission.output, MAX_TEXT),
         ("Idempotency-Key", submission.idempotency_key, MAX_KEY),

@@ -6,5 +6,5 @@ from django.dispatch import Signal
 judged = Signal()
 # A person's decision has taken effect; also with `event`.
 decided = Signal()
-# Its content is being erased: drop every copy.
+# Its content is being erased: drop every copy. With `whole` false (retention), its result stays.
 erased = Signal()

@@ -24,7 +24,7 @@ def move(job: Job, status: Status, **changes: Any) -> None:
     """A conditional UPDATE: of two who read the same job, only the first can move it."""
     if status not in MOVES[job.status]:
         raise Stale(f"A job that is {job.status} cannot become {status}.")
-    changes |= {"status": status, "stamp": job.stamp + 1, "updated_at": timezone.now()}
+    changes = {"updated_at": timezone.now(), **changes, "status": status, "stamp": job.stamp + 1}
     if not Job.objects.filter(id=job.id, stamp=job.stamp).update(**changes):
         raise Stale("The job has changed meanwhile.")
     for name, value in changes.items():

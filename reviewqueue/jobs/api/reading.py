@@ -2,12 +2,11 @@
 
 import heapq
 from datetime import UTC, datetime, timedelta
-from typing import Annotated
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, JsonResponse
-from ninja import P, Query, Router
+from ninja import P, QueryEx, Router
 
 from reviewqueue.jobs.api import schemas
 from reviewqueue.jobs.api.auth import workflows_of
@@ -34,11 +33,11 @@ def get_job(request: HttpRequest, id: UUID) -> JsonResponse:
 @router.get("/jobs", response={200: schemas.JobPage, **schemas.PROBLEMS})
 def list_jobs(
     request: HttpRequest,
-    workflow: Query[Annotated[str, P(pattern=r"^[-\w]*$")]] = "",
+    workflow: QueryEx[str, P(pattern=r"^[-\w]*$")] = "",
     status: Status | None = None,
-    updated_since: Query[Annotated[datetime | None, P(description="ISO 8601; UTC if it has no offset.")]] = None,
-    cursor: Query[Annotated[str, P(description="The `next` of the page before.")]] = "",
-    limit: Query[Annotated[int, P(ge=1, le=500)]] = 100,
+    updated_since: QueryEx[datetime | None, P(description="ISO 8601; UTC if it has no offset.")] = None,
+    cursor: QueryEx[str, P(description="The `next` of the page before.")] = "",
+    limit: QueryEx[int, P(ge=1, le=500)] = 100,
 ) -> JsonResponse:
     """Least recently changed first. A job that changes while you page comes again, further on."""
     workflows = workflows_of(request).filter(slug=workflow) if workflow else workflows_of(request)

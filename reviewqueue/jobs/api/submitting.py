@@ -2,11 +2,10 @@
 
 import threading
 import time
-from typing import Annotated
 
 from django.db import connection
 from django.http import Http404, HttpRequest, JsonResponse
-from ninja import Header, P, Query, Router
+from ninja import HeaderEx, P, QueryEx, Router
 
 from reviewqueue.jobs.api import schemas
 from reviewqueue.jobs.api.auth import workflows_of
@@ -23,8 +22,8 @@ UNFINISHED = (Status.QUEUED, Status.RUNNING)
 _waiters = threading.Semaphore(48)  # each holds a thread of the web server; the rest are for pages
 
 router = Router(tags=["jobs"])
-Key = Annotated[str, P(alias="Idempotency-Key", description="A repeat with this key returns the first job.")]
-Wait = Annotated[float, P(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wait for the verdict.")]
+Key = HeaderEx[str, P(alias="Idempotency-Key", description="A repeat with this key returns the first job.")]
+Wait = QueryEx[float, P(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wait for the verdict.")]
 
 
 @router.post(
@@ -32,7 +31,7 @@ Wait = Annotated[float, P(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wai
     response={200: schemas.Job, 202: schemas.Job, **schemas.BODY_PROBLEMS},
     openapi_extra=schemas.submission_docs(),
 )
-def create_job(request: HttpRequest, slug: str, wait: Query[Wait] = 0, key: Header[Key] = "") -> JsonResponse:
+def create_job(request: HttpRequest, slug: str, wait: Wait = 0, key: Key = "") -> JsonResponse:
     """Answers 202 once the job is stored. With `wait`, 200 as soon as it is approved or needs review."""
     job, _ = submit(_workflow(request, slug), read_submission(request, is_check=False, idempotency_key=key))
     return _answer(job, wait)
@@ -43,7 +42,7 @@ def create_job(request: HttpRequest, slug: str, wait: Query[Wait] = 0, key: Head
     response={200: schemas.Job, 202: schemas.Job, **schemas.BODY_PROBLEMS},
     openapi_extra=schemas.submission_docs("output"),
 )
-def create_check(request: HttpRequest, slug: str, key: Header[Key] = "") -> JsonResponse:
+def create_check(request: HttpRequest, slug: str, key: Key = "") -> JsonResponse:
     """Judges the `output` of your own model, an object or its raw text. A held one is queued for review."""
     job, is_new = submit(_workflow(request, slug), read_submission(request, is_check=True, idempotency_key=key))
     if is_new and job.status == Status.RUNNING:
