@@ -8,51 +8,78 @@ from typing import Any
 
 from guards import Finding, Guard, Verdict
 from guards.cases import explain, guard_for
+from reviewqueue.insights.measuring import Prepare, measure
+from reviewqueue.insights.scoring import Trial
 from reviewqueue.llm.client import MemoryStore
 from reviewqueue.workflows import pipeline
+from reviewqueue.workflows.grading import grade
 from reviewqueue.workflows.kinds import Decision, Json, Memory, Task, get_recipe
+
+_OF_THE_SAVED_OUTPUT = ("trouble", "origins")  # in an exported context, these say nothing about a new run
+
+
+def check_case(case: Json, folder: Path) -> None:
+    """Raises ValueError for a fault of the case file, which is no result of the pipeline."""
+    guard = guard_for(case)
+    for name in ("expected", "context"):
+        if not isinstance(case.get(name) or {}, dict):
+            raise ValueError(f"{name} must be an object")
+    if (file := _file_of(case, folder)) is None:
+        guard.read_input(case["input"])
+    elif not file.is_file():
+        raise ValueError(f"there is no file {file}")
+
+
+def _file_of(case: Json, folder: Path) -> Path | None:
+    names_file = isinstance(case["input"], dict) and "file" in case["input"]
+    return folder / str(case["input"]["file"]) if names_file and get_recipe(case["kind"]).from_document else None
+
+
+def trial_of(case: Json, result: Json) -> Trial:
+    marks = grade(get_recipe(case["kind"]), case.get("expected") or {}, result.get("output"))
+    costs: list[Any] = [result.get(name) or 0 for name in ("seconds", "prompt_tokens", "output_tokens")]
+    return Trial(result["verdict"] == "pass", marks, *costs)
 
 
 @dataclass
 class Evaluator:
     folder: Path  # where the cases' files are
-    model: str = ""
+    prepare: Prepare = lambda model: None
     learn: bool = False
     vectors: MemoryStore = field(default_factory=MemoryStore)
     memories: dict[Guard, Memory] = field(default_factory=lambda: defaultdict(Memory))
 
     def run(self, case: Json) -> Json:
-        """One result line. Raises ModelUnavailable."""
+        """One result line, for a case that `check_case` accepts. Raises ModelUnavailable."""
         started = time.monotonic()
         try:
             task = self._task(case)
-        except (OSError, ValueError) as error:
+        except ValueError as error:  # a job with this file would be held too
             held = Verdict([Finding("unreadable", None, explain(error))], None)
             unread = {"output": None, "origins": {}, "seconds": 0, "prompt_tokens": 0, "output_tokens": 0}
             return {"id": case["id"], **held.as_dict(), **unread}
-        outcome = pipeline.run(task)
-        seconds = time.monotonic() - started
-        if self.learn and not outcome.verdict.passed:
-            self._correct(task, outcome, case.get("expected") or {})
+        reading_seconds = time.monotonic() - started
+        outcome, seconds = measure(task, self.prepare)
+        if self.learn and not outcome.verdict.passed and case.get("expected"):
+            self._correct(task, outcome, case["expected"])
         return {
             "id": case["id"],
             "verdict": outcome.verdict.verdict,
             "findings": [finding.as_dict() for finding in outcome.findings],
             "output": outcome.verdict.output,
             "origins": outcome.origins,
-            "seconds": round(seconds, 4),
+            "seconds": round(reading_seconds + seconds, 4),
             "prompt_tokens": outcome.prompt_tokens,
             "output_tokens": outcome.output_tokens,
             "raw": [call.text for call in outcome.calls],
         }
 
     def _task(self, case: Json) -> Task:
-        if self.model:
-            case = case | {"settings": {**(case.get("settings") or {}), "model": self.model}}
-        guard, input, context = guard_for(case), case["input"], {}
-        if isinstance(input, dict) and "file" in input and get_recipe(guard.name).from_document:
-            input, document = pipeline.read_file(guard, (self.folder / input["file"]).read_bytes())
-            context = document.context()
+        guard, input = guard_for(case), case["input"]
+        context = {key: value for key, value in (case.get("context") or {}).items() if key not in _OF_THE_SAVED_OUTPUT}
+        if file := _file_of(case, self.folder):
+            input, document = pipeline.read_file(guard, file.read_bytes())
+            context |= document.context()
         return pipeline.make_task(guard, input, self.memories[guard], self.vectors, context)
 
     def _correct(self, task: Task, outcome: pipeline.Outcome, expected: Json) -> None:

@@ -102,6 +102,8 @@ class Recipe:
     noteworthy: Callable[[Json], str | None] = lambda result: None
     # Fields whose spread of values the drift page watches.
     watched: Callable[[Any], Sequence[str]] = lambda settings: ()
+    # By field, whether a value agrees with its label, if not by equality. None: prose, with no one right wording.
+    grading: Mapping[str, Callable[[Any, Any], bool] | None] = field(default_factory=dict)
 
 
 def get_recipe(kind: str) -> Recipe:

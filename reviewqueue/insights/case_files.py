@@ -1,0 +1,59 @@
+"""Reading `eval`'s files. Every fault is found before the first case runs, and raises ValueError."""
+
+import json
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+
+from guards.cases import explain, read_cases
+from reviewqueue.insights.evaluation import check_case
+from reviewqueue.workflows.kinds import Json
+
+
+def load_cases(path: Path, limit: int | None, changed_settings: Json) -> list[Json]:
+    try:
+        cases = list(islice(read_cases(path), limit))
+    except UnicodeError:
+        raise ValueError(f"{path} is not UTF-8 text.") from None
+    if not cases:
+        raise ValueError(f"{path} has no cases.")
+    for case in cases:
+        try:
+            if not isinstance(settings := case.get("settings") or {}, dict):
+                raise ValueError("settings must be an object")
+            case["settings"] = settings | changed_settings
+            check_case(case, path.parent)
+        except ValueError as error:
+            raise ValueError(f"{path}, case {case['id']}: {explain(error)}") from None
+    return cases
+
+
+def load_results(path: Path, cases: list[Json]) -> list[tuple[Json, Json]]:
+    """Each case with its earlier results. Both sides of a comparison must have run the same cases."""
+    by_id = defaultdict(list)
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                result = _result(line, f"{path}, line {number}")
+                by_id[str(result["id"])].append(result)
+    if lacking := [case["id"] for case in cases if str(case["id"]) not in by_id]:
+        raise ValueError(f"{path} has no result for {len(lacking)} of the cases, such as {lacking[0]}.")
+    return [(case, result) for case in cases for result in by_id[str(case["id"])]]
+
+
+def _result(line: bytes, place: str) -> Json:
+    try:
+        result = json.loads(line)
+    except ValueError:
+        result = None
+    if not isinstance(result, dict) or not result.keys() >= {"id", "verdict", "output"}:
+        raise ValueError(f"{place}: not a result line of `eval`, with id, verdict and output.")
+    return result
+
+
+def unsteady(results: list[tuple[Json, Json]]) -> int:
+    """How many cases had more than one verdict or output."""
+    seen = defaultdict(set)
+    for case, result in results:
+        seen[id(case)].add(json.dumps([result["verdict"], result["output"]], sort_keys=True))
+    return sum(len(outcomes) > 1 for outcomes in seen.values())
