@@ -41,6 +41,8 @@ def find_amounts(text: str) -> list[Amount]:
             continue
         before, after = text[max(0, start - 12) : start], text[end : end + 12]
         lead, trail = _mark_before().search(before), _mark_after().match(after)
+        if digits.isdigit() and lead and after[:1].isalpha() and after[0].isascii():
+            continue  # a code such as RM20X
         if lead:
             before = before[: lead.start()] + lead["sign"]
         elif before[-1:].isalpha() and before[-1].isascii() and digits.isdigit():
@@ -81,10 +83,10 @@ def _mark_after() -> re.Pattern[str]:
 
 def _decimal_mark(text: str, matches: list[re.Match[str]]) -> str:
     """What the amounts with cents put before them, which decides whether 1.250 is over a thousand."""
-    if any(code in text for code in load("currencies")["three_decimals"].split()):
-        return "mills"
     marks = [match[0][-3:-2] for match in matches]
     points, commas = marks.count("."), marks.count(",")
+    if not points and any(code in text for code in load("currencies")["three_decimals"].split()):
+        return "mills"
     return "." if points > commas else "," if commas > points else ""
 
 

@@ -55,14 +55,17 @@ def _pattern(partial: bool) -> re.Pattern[str]:
     gap = r"(?:[ \xa0]{0,2}[-./,]?[ \xa0]{0,2}|[ ](?:of|de|del)[ ])"
     # Two figures after a month are no year if they begin a time or an amount.
     year = r"(?:(?:19|20)\d\d(?![\d]|[.,]\d\d\b)|['’]?\d\d(?!\d|[:.,]\d|[ ]?[ap]m\b))"
-    figures = r"(?<![\d/])(?<!\d[-.,])"
+    figures = r"(?<!\d)(?:(?<!\d[-.,/])|(?<=\d\d[./]\d\d-)|(?<=[./]\d{4}-))"  # but a range's second date counts
+    mark = r"[ ]?[-./][ ]?"
     word = r"(?<![^\W\d])(?=[adefgjlmnos])"
     spellings = [
-        rf"{figures}(?P<figures>\d{{1,4}}[ ]?(?P<mark>[-./])[ ]?\d\d?[ ]?(?P=mark)[ ]?(?:\d{{4}}|\d\d?))"
-        r"(?!\d|(?P=mark)\d)",
+        rf"{figures}(?P<figures>\d\d?{mark}\d\d?{mark}\d{{4}}|\d{{4}}{mark}\d\d?{mark}\d\d?"
+        # With a short year it is easily part of a code, so it must stand free and have no gaps.
+        r"|(?<![a-z])\d\d?(?P<mark>[-./])\d\d?(?P=mark)\d\d(?!(?P=mark)\d\d?(?![\d.])))(?!\d|/\d)",
         r"(?<!\d)(?P<chinese>\d{4} {0,3}年 {0,3}\d\d? {0,3}月 {0,3}\d\d?(?!\d)(?: {0,3}[日号])?)",
         rf"{figures}(?P<year_first>\d{{4}}[-/ ]{month}[-/ ]\d\d?)(?![\d:,.]?\d)",
-        rf"{figures}(?<!\d:)(?P<day_first>{day}{gap}{month}(?:\.?{gap}(?:19|20)\d\d(?!\d)|\.?[-./ ]?{year}))",
+        rf"{figures}(?<!\d:)(?P<day_first>{day}"
+        rf"(?:{gap}{month}\.?{gap}(?:19|20)\d\d(?!\d)|\.?[-/ ]?{month}\.?[-/ ]?{year}))",
         rf"{word}(?P<month_first>{month}{gap}{day}(?:(?:[ ]?[-./,][ ]{{0,2}}|[ ]{{1,2}})(?:19|20)\d\d(?!\d)"
         rf"|(?:[-/]|,[ ]){year}))",
     ]

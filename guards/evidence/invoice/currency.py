@@ -35,7 +35,8 @@ def read_currency(ledger: Ledger, total: Figure | None, countries: set[str], usu
             # A seller in one dollar country may well bill a buyer abroad in another's dollars.
             abroad = narrower is not spelled_out and len(local) > 1 and fitting != possible[:1]
             doubt = unsettled(f"“{sign}” could be more than one currency here.") if abroad else None
-            return Answer(Option((fitting or possible)[0], span, sign), others, doubt=doubt)
+            code = fitting[0] if fitting and not abroad else possible[0]
+            return Answer(Option(code, span, sign), others, doubt=doubt)
         if fitting:
             doubt = unsettled(f"“{sign}” could be {' or '.join(fitting)} here.")
             return Answer(Option(usual if usual in fitting else fitting[0], span, sign), others, doubt=doubt)
@@ -74,8 +75,8 @@ def _named(sheet: Sheet) -> list[Mark]:
     found = []
     for term in sheet.terms:
         word = sheet.text[term.start : term.end]
-        if "currency" in term.tags and word not in load("currencies")["wordlike"].split() and _any_mark().fullmatch(word):
-            found.append((word, Span(term.start, term.end)))
+        if "currency" in term.tags and word not in load("currencies")["wordlike"].split() and not sheet.in_code(term):
+            found += [(word, Span(term.start, term.end))] if _any_mark().fullmatch(word) else []
     return found
 
 

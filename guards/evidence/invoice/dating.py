@@ -7,15 +7,17 @@ from typing import NamedTuple
 from guards.evidence.dates import PrintedDate
 from guards.evidence.invoice.answer import Answer, Doubt, Option, distinct, unsettled
 from guards.evidence.invoice.countries import language_of
-from guards.evidence.invoice.sheet import Label, Sheet
+from guards.evidence.invoice.sheet import TIME, Label, Sheet
 from guards.wordlists import load
 
 ORDERS = ("DMY", "MDY")
 AMBIGUOUS = "ambiguous_date"
 # From the surest sign of the invoice's own date to the weakest.
-_TIERS = ("issued", "date", "bare", "minor")
+_TIERS = ("issued", "date", "timed", "bare", "minor")
 _RANGE = re.compile(r" {0,2}(?:[-–—~]|to|bis|au|al|a|t/m|tot|through|至) {0,2}", re.IGNORECASE)
 _OPEN_RANGE = re.compile(r"(?:[^\W\d] \d\d?|\d\d? [^\W\d]{3,9}|\d\.) ?(?:[-–—]|to|bis) ?$")
+_CLAUSE = re.compile(r"(?:(?![,.;] |  )[^\n\x01]){0,60}")
+_EARLIER_FIELD = re.compile(r".*: ?\S+ (?=[^\W\d][^:]*:)")
 _DAY_FIRST_LANGUAGES = ("de", "fr", "es", "it", "nl", "pt")
 _DOCUMENT = ("invoice", "receipt", "credit", "document")
 
@@ -31,7 +33,7 @@ class Dated(NamedTuple):
 
 
 def read_dates(sheet: Sheet, countries: set[str], order: str | None, at_till: bool) -> tuple[Answer, Answer]:
-    dates = _with_roles(sheet)
+    dates = _with_roles(sheet, at_till)
     tier = next((tier for tier in _TIERS if any(dated.role == tier for dated in dates)), "")
     own = [dated for dated in dates if dated.role == tier]
     due = [dated for dated in dates if dated.role == "due"]
@@ -65,7 +67,7 @@ def _answer(claims: list[Dated], rest: list[Dated], order: str | None, likeliest
     return Answer(best, others, doubt=doubt, confirmed=times > 1)
 
 
-def _with_roles(sheet: Sheet) -> list[Dated]:
+def _with_roles(sheet: Sheet, at_till: bool) -> list[Dated]:
     found: list[Dated] = []
     floor = 0
     for printed in sheet.dates:
@@ -75,16 +77,28 @@ def _with_roles(sheet: Sheet) -> list[Dated]:
             found[-1], role = found[-1]._replace(role="other"), "other"
         elif _OPEN_RANGE.search(sheet.text[max(0, start - 18) : start]) and role in ("bare", "minor"):
             role = "other"
+        elif at_till and role == "bare" and TIME.search(sheet.masked, max(0, start - 24), end + 12):
+            role = "timed"
+        elif role == "due" and _earns_discount(sheet, end):
+            role = "other"
         found.append(Dated(printed, label, role))
         floor = end
     return found
+
+
+def _earns_discount(sheet: Sheet, end: int) -> bool:
+    """As in "pay by 13.06.2025 and take 2% off"."""
+    clause = _CLAUSE.match(sheet.masked, end)
+    return clause is not None and sheet.label(end, clause.end()).has("discount")
 
 
 def _label_and_role(sheet: Sheet, start: int, floor: int) -> tuple[Label, str]:
     cell = sheet.cell_at(start)
     # What follows the last comma is the label in "Invoice PB-1, issued 2026-10-06".
     comma = sheet.text.rfind(", ", max(cell.start, floor, start - 60), max(0, start - 3))
-    label = sheet.label_before(start, max(floor, comma))
+    # So is what follows an earlier field in "Cashier: 12 Date: 06/10/2026".
+    field = _EARLIER_FIELD.match(sheet.masked, max(cell.start, floor, start - 60), start)
+    label = sheet.label_before(start, max(floor, comma, field.end() if field else 0))
     role = _role(label)
     stands_alone = not sheet.label(cell.start, start).speaks
     if role in ("bare", "other") and stands_alone and (above := sheet.above(cell)):
@@ -103,7 +117,7 @@ def _role(label: Label) -> str:
     has = label.has
     if has("discount", "previous", "prepaid"):
         return "other"
-    if has("due") or (has("until") and has("paid", "days", "net")):
+    if has("due") or (has("until") and has("paid", "net")):
         return "due"
     if has("other", "fee", "not_invoice") and has("date", "dated", "until") and not has("issued"):
         # "Invoice and delivery date" is both, "date of the original invoice" is not.
@@ -111,10 +125,12 @@ def _role(label: Label) -> str:
     if has("order", "minor", "paid"):
         return "minor" if has("date", "dated", "minor", "base") or not has("paid") else "bare"
     if has("issued") or (has(*_DOCUMENT) and has("date", "dated")):
-        return "issued" if label.unknown <= (0 if has("date") else 3) else "date"
+        return "issued" if not label.unknown else "date" if has("date") else "minor"
     if has("date"):
         return "minor" if label.unknown else "date"
-    return "other" if has("until") or (has("other") and not re.search(r"\d", label.text)) else "bare"
+    if has("until"):
+        return "minor"
+    return "other" if has("other") and not re.search(r"\d", label.text) else "bare"
 
 
 def _order(sheet: Sheet, countries: set[str], setting: str | None, pair: list[Dated]) -> tuple[str | None, str]:

@@ -14,6 +14,7 @@ Role = Literal[
 ]  # fmt: skip
 HIGHEST_TAX_SHARE = Decimal("0.35")
 WIDEST_ROW = 12
+_MOST_UNKNOWN = 4  # words in a label; more make it a sentence
 _HEADED = ("total", "due", "net", "tax", "prepaid", "amount")
 
 
@@ -45,6 +46,8 @@ def money(value: Decimal) -> str:
 
 def role_of(label: Label) -> Role:
     has = label.has
+    if label.unknown > _MOST_UNKNOWN or has("register"):
+        return ""
     if has("count") and not has("incl", "sub"):
         return "count"
     if has("change"):
@@ -61,9 +64,8 @@ def role_of(label: Label) -> Role:
         return "net"
     if has("due") and (has("total", "incl") or not has("tax")) and not (has("tax") and not has("incl", "contained")):
         return "due"
-    if has("base"):
-        if not has("filler"):
-            return "base"
+    if has("base") and not has("filler"):
+        return "base"
     if has("tax") and not has("incl", "invoice"):
         return "tax"
     if has("paid") and not has("incl") and not (has("total") and has("net", "grand")):
@@ -89,9 +91,25 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
         runs = _runs(sheet, formal) if formal else _whole_number(sheet, row, amounts[-1])
         for label, run in runs:
             role = role_of(label)
+            if role == "tax" and label.has("base") and len(run) == 1 and _follows_closely(sheet, run[0]):
+                role = "base"  # "VAT 20% on 80.00"
             headed = [] if role else _under_headings(sheet, row, run, values)
+            if row in tax_rows:
+                headed = [figure._replace(role="base") if figure.role == "tax" else figure for figure in headed]
             figures += headed or [_figure(label, role, row, run, tax_rows.get(row))]
-    return _with_contained_tax(figures)
+    return _without_items(_with_contained_tax(figures))
+
+
+def _follows_closely(sheet: Sheet, amount: Amount) -> bool:
+    last_words = sheet.terms_in(sheet.cell_at(amount.span.start).start, amount.span.start)[-2:]
+    return any("base" in term.tags for term in last_words)
+
+
+def _without_items(figures: list[Figure]) -> list[Figure]:
+    """Above the first sum, a "birthday card" or an "oil change" is something bought."""
+    first_sum = next((figure.start for figure in figures if figure.role in ("total", "net")), 0)
+    bought = ("paid", "change", "rounding")
+    return [f._replace(role="") if f.start < first_sum and f.role in bought and f.label.unknown else f for f in figures]
 
 
 def _runs(sheet: Sheet, amounts: list[Amount]) -> list[tuple[Label, list[Amount]]]:
@@ -158,12 +176,14 @@ def _is_heading(sheet: Sheet, cell: Cell, values: dict[Cell, Decimal]) -> bool:
     """Neither over the table of items, nor with an amount of its own beside it."""
     if sheet.beside(cell) in values:
         return False
-    return not any(sheet.label_of(other).has("heading", "count") for other in sheet.rows[cell.row])
+    rows = [row for row in (cell.row - 1, cell.row, cell.row + 1) if row >= 0 and row not in sheet.money_rows]
+    return not any(sheet.label_of(other).has("heading", "count") for row in rows for other in sheet.rows[row][:WIDEST_ROW])
 
 
 def _with_contained_tax(figures: list[Figure]) -> list[Figure]:
     """ "Total includes GST" and "Total, GST included" read alike; the size of the amount tells them apart."""
-    largest = max((abs(figure.value) for figure in figures if figure.role in ("total", "due", "paid")), default=0)
+    largest = max((abs(figure.value) for figure in figures if figure.role in ("total", "due", "net")), default=0)
+    largest = largest or max((abs(figure.value) for figure in figures), default=0)
     settled = []
     for figure in figures:
         label = figure.label

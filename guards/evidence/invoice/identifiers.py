@@ -30,11 +30,18 @@ class Identifier(NamedTuple):
 
 
 def find_identifiers(sheet: Sheet) -> list[Identifier]:
-    found = []
+    found, taken = [], set()
     for run in _label_runs(sheet):
         cell = sheet.cell_at(run[0].start)
         label = sheet.label(run[0].start, run[-1].end)
-        if match := _value_of(sheet, cell, run[-1].end, label):
+        if sheet.in_code(run[0]) and not label.has("tax", "tax_id"):
+            # A code such as INV-0042 is its own label.
+            match = _ANY_CODE.match(sheet.masked, run[0].start) if label.has("invoice") else None
+            label = label._replace(text="", tags=frozenset({"document"}))
+        else:
+            match = _value_of(sheet, cell, run[-1].end, label)
+        if match and match.end() not in taken:
+            taken.add(match.end())
             found.append(Identifier(Span(*match.span()), match[0], label, cell))
     return found
 
@@ -53,7 +60,7 @@ def _label_runs(sheet: Sheet) -> Iterator[list[Term]]:
     """Words that stand together and name some identifier, up to the last word that can be part of such a name."""
     run: list[Term] = []
     for term in [*sheet.terms, None]:
-        if term and run and _WORD_GAP.fullmatch(sheet.masked, run[-1].end, term.start) and not _in_code(sheet, term):
+        if term and run and _WORD_GAP.fullmatch(sheet.masked, run[-1].end, term.start) and not sheet.in_code(term):
             run.append(term)
             continue
         if any(not _NAMING.isdisjoint(word.tags) or "tax" in word.tags for word in run):
@@ -61,12 +68,6 @@ def _label_runs(sheet: Sheet) -> Iterator[list[Term]]:
                 run.pop()
             yield run[-8:]
         run = [term] if term else []
-
-
-def _in_code(sheet: Sheet, term: Term) -> bool:
-    """The INV of "Invoice INV-0042" is no word of the label."""
-    ahead = sheet.masked[term.end : term.end + 24]
-    return "number" not in term.tags and sheet.text[term.start] < "\u3000" and bool(re.match(r"[A-Za-z/_-]*\d", ahead))
 
 
 def _value_of(sheet: Sheet, cell: Cell, end: int, label: Label) -> re.Match[str] | None:

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from guards.evidence.invoice.answer import Option
-from guards.evidence.invoice.figures import Figure, Role, amounts_by_row, find_figures, money
-from guards.evidence.invoice.sheet import Sheet
+from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure, Role, amounts_by_row, find_figures, money
+from guards.evidence.invoice.sheet import TIME, Sheet
 from guards.evidence.invoice.tax_tables import find_tax_tables
 
 CENT = Decimal("0.01")
@@ -39,7 +39,9 @@ class Ledger:
             self._by_role[figure.role].append(figure)
         self.taxes = self._taxes()
         self.payments = self._payments()
-        self.at_till = bool(self.of("change")) or any(paid.label.has("cash") for paid in self.of("paid"))
+        tenders = self.of("paid")
+        self.in_cash = bool(self.of("change")) or any(paid.label.has("cash") for paid in tenders)
+        self.at_till = self.in_cash or (bool(tenders) and sheet.is_narrow and bool(TIME.search(sheet.masked)))
 
     def of(self, *roles: Role) -> list[Figure]:
         return sorted((figure for role in roles for figure in self._by_role[role][-MOST_FIGURES:]), key=_start)
@@ -92,7 +94,9 @@ class Ledger:
         return {tendered - back for tendered in {*paid, sum(paid, Decimal(0))} for back in change if tendered > back}
 
     def _taxes(self) -> list[Tax]:
-        lines = list({(line.label.text, line.value): line for line in self.of("tax")}.values())
+        ceiling = max((abs(figure.value) for figure in self.figures), default=0) * HIGHEST_TAX_SHARE
+        lines = [line for line in self.of("tax") if not line.loose or abs(line.value) <= ceiling]
+        lines = list({(line.label.text, line.value): line for line in lines}.values())
         sums = [line for line in lines if line.label.has("total")]
         parts = [line for line in lines if line not in sums]
         parts = [line for line in parts if not line.loose or line.value] or parts

@@ -58,6 +58,8 @@ def is_form(sheet: Sheet, term: Term) -> bool:
     word, cell = sheet.text[term.start : term.end], sheet.cell_at(term.start)
     if "short_form" not in term.tags or word.islower() and "." not in word or term.start == cell.start:
         return False
+    if cell.row in sheet.money_rows:
+        return False
     after = sheet.masked[term.end : min(cell.end, term.end + 4)]
     before = sheet.masked[max(cell.start, term.start - 3) : term.start].strip()
     in_capitals = word.isupper() or "." in word or "incl" in term.tags
@@ -96,18 +98,20 @@ def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> b
     prose = sum(sheet.text[term.start].islower() and term.end - term.start > 2 for term in terms)
     if legal:
         return prose <= 3 and "greeting" not in terms[0].tags
-    tags = frozenset().union(*(term.tags for term in terms))
+    tags = frozenset().union(*(term.tags for term in terms if "filler" not in term.tags))
     own = [term for term in terms if _is_own_word(term)]
     if not own or prose > 2 or len(terms) > (20 if text > "\u3000" else 8) or text.startswith("("):
         return False
     has_figures = any(map(str.isdigit, text))
-    if "address" in tags and "trade" not in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+ .* .* .* ", text)):
+    if "trade" in tags:
+        return tags.isdisjoint(("greeting", "contact")) and not ("address" in tags and has_figures)
+    if "address" in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+ .* .* .* ", text)):
         return False
-    return "trade" in tags or (tags.isdisjoint(_NO_NAME) and tags.isdisjoint(_TITLES))
+    return tags.isdisjoint(_NO_NAME) and tags.isdisjoint(_TITLES)
 
 
 def _is_own_word(term: Term) -> bool:
-    return "trade" in term.tags or all(tag.startswith("place:") for tag in term.tags)
+    return "trade" in term.tags or not term.tags
 
 
 def whole(sheet: Sheet, name: Name) -> Name:

@@ -12,7 +12,7 @@ from guards.evidence.invoice.words import key
 SEVERAL = Doubt("several_invoices", "This file seems to hold more than one invoice.")
 _FOREIGN = (
     "other", "order", "customer", "buyer", "seller", "previous", "tax_id", "register", "contact", "bank", "address",
-    "not_invoice", "total", "amount", "count", "paid", "due", "fee", "minor", "heading",
+    "not_invoice", "total", "amount", "count", "paid", "due", "fee", "minor", "heading", "discount",
 )  # fmt: skip
 _MOST_CODES = 60
 _MONEY = re.compile(r"[\d. ]+[.,]\d\d")
@@ -52,16 +52,14 @@ _OWN, _NAMED, _RECEIPT, _DOCUMENT, _BARE, _UNSURE = range(6)
 
 def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     label = found.label
-    if label.has(*_FOREIGN) or _MONEY.fullmatch(found.value) or sheet.masked[found.span.end :][:1] == ",":
-        if label.has(*_FOREIGN) or not label.has("invoice", "receipt", "credit") or _MONEY.fullmatch(found.value):
-            return None
+    if label.has(*_FOREIGN) or _MONEY.fullmatch(found.value):
+        return None
     if label.has("tax") and not label.has("invoice", "receipt"):
         return None
-    numbered = label.has("number", "reference") or label.unknown == 0
     if label.has("credit") or (label.has("invoice") and title.kind != "credit_note"):
-        if label.unknown > 2 or not numbered:
+        if label.unknown > 2:
             return _UNSURE
-        return _OWN if not label.unknown and not label.has("reference", "date") else _NAMED
+        return _OWN if label.has("number") and not label.unknown and not label.has("reference") else _NAMED
     if label.unknown or label.has("date"):
         return None
     if label.has("receipt"):
@@ -70,10 +68,14 @@ def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
         return _DOCUMENT
     if label.has("invoice"):
         return _BARE if title.row is not None and found.cell.row - title.row <= 3 else _UNSURE
-    stands_alone = sheet.cell_at(found.span.start).end - found.span.end < 2 or "\x01" in _rest_of_cell(sheet, found)
     by_title = title.row is not None and -1 <= found.cell.row - title.row <= 4
-    return _BARE if label.has("number") and not label.has("reference") and stands_alone and by_title else None
+    return _BARE if by_title and label.has("number") and not label.has("reference") and _alone(sheet, found) else None
 
 
-def _rest_of_cell(sheet: Sheet, found: Identifier) -> str:
-    return sheet.masked[found.span.end : min(sheet.cell_at(found.span.start).end, found.span.end + 16)]
+def _alone(sheet: Sheet, found: Identifier) -> bool:
+    """A bare "No." or "#" also numbers houses and items, but then other words share its cell."""
+    cell = sheet.cell_at(found.span.start)
+    before, after = sheet.label(found.cell.start, found.span.start), sheet.label(found.span.end, cell.end)
+    glued = sheet.masked[found.cell.start : found.span.start].partition("#")[0][-1:].isdigit()
+    is_item = cell.row in sheet.money_rows or sheet.label_of_row(found.cell.row).has("heading", "count")
+    return not (before.unknown or after.unknown or after.has("address") or glued or is_item) and len(found.value) > 1

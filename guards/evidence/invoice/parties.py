@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from guards.evidence.invoice.names import Name, name_in
 from guards.evidence.invoice.sheet import Cell, Label, Sheet
+from guards.evidence.invoice.words import key
 
 _BLOCK_ROWS = 9
 _MOST_BLOCKS = 40
-_NOT_A_PARTY = ("number", "date", "tax_id", "tax", "total", "amount", "reference", "order", "other", "contact", "copy")
+_NOT_A_PARTY = ("number", "date", "tax_id", "tax", "total", "amount", "reference", "order", "other", "contact", "copy", "form", "short_form", "dated")
+_MAIL_SENDER = re.compile(r":([^<@]*)<?[^@]*@(\S+)")
 _AFTER_LABEL = re.compile(r"[ .]{0,2}:|$")
 
 
@@ -23,9 +25,17 @@ def find_blocks(sheet: Sheet) -> list[Block]:
     heads = {cell: head for cell in cells if (head := _heading(sheet, cell))}
     blocks = []
     for cell, (label, end) in list(heads.items())[:_MOST_BLOCKS]:
+        if label.has("seller") and _is_mail_header(sheet, cell):
+            continue
         members = _members(sheet, cell, end, heads)
         blocks.append(Block("buyer" if label.has("buyer") else "seller", members, _name(sheet, members, label, end)))
     return blocks
+
+
+def _is_mail_header(sheet: Sheet, cell: Cell) -> bool:
+    """ "From: Ann Lee <ann@larch.example>" names a person, "From: Larch <bills@larch.example>" the seller."""
+    match = _MAIL_SENDER.search(sheet.text, cell.start, min(sheet.rows[cell.row][-1].end, cell.start + 150))
+    return match is not None and key(match[1])[:5] not in key(match[2])
 
 
 def _heading(sheet: Sheet, cell: Cell) -> tuple[Label, int] | None:

@@ -32,7 +32,7 @@ def read_seller(sheet: Sheet, blocks: list[Block], page_ends: list[int], at_till
         best = next((name for name in free if name.key == best.key and not best.legal), best)
     elif not head and not free:
         return Answer(None, others, doubt=unsettled("No seller's name was found."))
-    elif at_till or (sheet.rows and max(row[-1].right for row in sheet.rows) < 60 and len(_keys(free)) < 2):
+    elif at_till or (sheet.is_narrow and len(_keys(free)) < 2):
         best, sure = _on_receipt(sheet, head, free)
     else:
         best, sure = _on_letter(sheet, head, free, of_buyer, bool(buyers), page_ends)
@@ -91,9 +91,15 @@ def _on_receipt(sheet: Sheet, head: list[Name], companies: list[Name]) -> tuple[
     if registered and (registered[0] in trades or not trades):
         return registered[0], True
     best = (trades or head)[0]
-    return best, all(name.key in best.key or name.cell.row > best.cell.row for name in head) and (
-        len(head) == 1 or len(trades) == 1 and not registered
-    )
+    one_brand = all(best.key in name.key for name in head)
+    plainly_first = len(trades) == 1 and not registered and all(n.key in best.key for n in head[: head.index(best)])
+    return best, (one_brand or plainly_first) and _opens_document(sheet, best)
+
+
+def _opens_document(sheet: Sheet, name: Name) -> bool:
+    """Below an address or a date, the top line was a logo that could not be read, and this is something else."""
+    above = sheet.label(sheet.rows[0][0].start, name.cell.start) if name.cell.row < 5 else None
+    return above is not None and not above.has("address", "contact", "heading", "count") and above.unknown < 3
 
 
 def _is_registered(sheet: Sheet, name: Name) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from guards.evidence.amounts import find_amounts
@@ -12,7 +13,10 @@ from guards.findings import Span
 
 DATE_MASK = "\x01"
 LONGEST_LABEL = 90
+TIME = re.compile(r"\b\d\d? ?: ?[0-5]\d")
 _CELL = re.compile(r"\S+(?: \S+)*")
+_REST_OF_CODE = re.compile(r"[A-Z/_-]{0,20}\d")
+_NARROW = 64
 _MOST_COLUMNS = 30
 
 
@@ -48,7 +52,7 @@ class Sheet:
         self.dates = find_dates(self.text)
         self.masked = _masked(self.text, [date.span for date in self.dates])
         self.amounts = find_amounts(self.masked)
-        self.terms = find_terms(fold(self.masked))
+        self.terms = [term for term in find_terms(fold(self.masked)) if term.tags or not self.in_code(term)]
         self.tags = UNKNOWN.union(*{term.tags for term in self.terms})
         self.rows: list[list[Cell]] = []
         self.after_blank: set[int] = set()
@@ -64,6 +68,17 @@ class Sheet:
         self._cell_starts = [cell.start for cell in self.cells]
         self._term_starts = [term.start for term in self.terms]
         self.money_rows = {self.cell_at(amount.span.start).row for amount in self.amounts if amount.formal}
+
+    def in_code(self, term: Term) -> bool:
+        """The INV of "INV-0042" is no word."""
+        if not self.text[term.start].isascii() or "number" in term.tags:
+            return False
+        return bool(_REST_OF_CODE.match(self.masked, term.end)) or self.masked[term.start - 1 : term.start].isdigit()
+
+    @cached_property
+    def is_narrow(self) -> bool:
+        """As the roll of a till is."""
+        return all(row[-1].right < _NARROW for row in self.rows)
 
     def cell_at(self, position: int) -> Cell:
         return self.cells[max(0, bisect_right(self._cell_starts, position) - 1)]

@@ -39,6 +39,9 @@ def _as_title(sheet: Sheet, cell: Cell) -> tuple[int, Title] | None:
     is_field = figures is not None or label.has("number") or text.endswith(":")
     if kind == "other" and not is_field and len(sheet.rows[cell.row]) > 2:
         return None  # a column's heading
-    if is_field:
-        return (1 if label.unknown <= 1 and cell.row < 6 else 2 if kind != "other" else 3), Title(kind, cell.span, cell.row)
-    return (2 if label.unknown else 0), Title(kind, cell.span, cell.row)
+    title = Title(kind, cell.span, cell.row)
+    if not is_field:
+        return (2 if label.unknown else 0), title
+    if kind == "other" and cell.row > 2 and not sheet.tags.isdisjoint(("invoice", "credit")):
+        return 3, title
+    return (1 if label.unknown <= 1 else 2), title

@@ -14,7 +14,7 @@ def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
     claims = [figure for figure in ledger.of("total", "due") if figure.value or not figure.label.has("balance")]
     if any(figure.value for figure in claims):
         claims = [figure for figure in claims if figure.value or figure.role == "total" and not figure.loose]
-    claims = claims or _without_a_total_line(ledger)
+    claims = (claims + _after_rounding(ledger, claims)) or _without_a_total_line(ledger)
     largest = sorted((figure for figure in ledger.figures if figure.amount.formal), key=lambda f: -abs(f.value))
     others = tuple(distinct(f.option for f in [*reversed(claims), *ledger.of("net", "paid", "amount"), *largest]))
     if not claims:
@@ -35,18 +35,31 @@ def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
 
 def amount_paid(ledger: Ledger, total: Figure) -> Decimal:
     """How much of the total the document says is already settled."""
-    if any(abs(paid - total.value) <= CASH_ROUNDING for paid in ledger.payments) or ledger.at_till:
-        return total.value
-    dues = [due for due in ledger.of("due") if due.value != total.value and _is_balance(ledger, total, due)]
-    if dues and not _carried_over(ledger):
+    dues = [due for due in ledger.of("due") if abs(due.value) < abs(total.value) and _is_balance(ledger, total, due)]
+    if dues and not _carried_over(ledger) and not ledger.of("change"):
         return total.value - dues[-1].value
+    if any(abs(paid - total.value) <= CASH_ROUNDING for paid in ledger.payments) or ledger.in_cash:
+        return total.value
     prepaid = {abs(figure.value) for figure in ledger.of("prepaid") if figure.start > total.start}
     return sum(prepaid, Decimal(0))
+
+
+def _after_rounding(ledger: Ledger, claims: list[Figure]) -> list[Figure]:
+    """The rounded total, whatever it is called."""
+    steps = [step for step in ledger.of("rounding") if 0 < abs(step.value) < 1]
+    if not steps:
+        return []
+    before = [claim.value for claim in claims if claim.start < steps[-1].start][-1:]
+    rounded = {value + sign * steps[-1].value for value in before for sign in (1, -1)} - {c.value for c in claims}
+    later = [figure for figure in ledger.figures if figure.start > steps[-1].start and figure.value in rounded]
+    return [figure._replace(role="total", loose=True) for figure in later[:1]]
 
 
 def _without_a_total_line(ledger: Ledger) -> list[Figure]:
     """Small tills and card slips print only what was paid, or a bare "Amount"."""
     printed = [figure for figure in ledger.figures if figure.value in ledger.payments and figure.role != "change"]
+    sums = {net.value + tax.value for net in ledger.of("net") for tax in ledger.taxes if tax.value and not tax.partial}
+    printed += [figure for figure in ledger.figures if figure.value in sums]
     claims = printed[-1:] or ledger.of("amount") or ledger.of("net")[-1:]
     alone = len({figure.value for figure in ledger.figures if figure.value}) == 1
     return [claim._replace(loose=claim.loose or not alone) for claim in claims]
@@ -91,6 +104,9 @@ def _is_balance(ledger: Ledger, total: Figure, due: Figure) -> bool:
     """What is due is the total less payments, perhaps with an earlier bill's balance."""
     if not due.value:
         return True
+    remains = due.label.has("balance") and abs(due.value) < abs(total.value) and total.role == "total"
+    if remains and _computed(ledger, total) and not ledger.leads_to(total, due):
+        return True
     payments = [abs(figure.value) for figure in ledger.of("prepaid", "paid") if figure.value]
     carried = [Decimal(0), *(figure.value for figure in ledger.of("previous"))]
     deducted = {Decimal(0), *payments, sum(payments, Decimal(0))}
@@ -132,7 +148,9 @@ def _contradiction(ledger: Ledger, total: Figure, confirmed: bool) -> Doubt | No
         return unsettled("This amount may include the balance of an earlier bill.")
     if ledger.at_till and ledger.payments and not paid_exactly:
         rounded = any(rounds_to(total.value, paid) for paid in ledger.payments)
-        if rounded or (ledger.of("change") and not _computed(ledger, total)):
+        # Rounding printed after the tender is the payment's, and leaves the total as it is.
+        of_payment = any(step.start > ledger.of("paid")[0].start for step in ledger.of("rounding"))
+        if (rounded and not of_payment) or not (_computed(ledger, total) if ledger.of("change") else confirmed):
             return Doubt("arithmetic", "The money paid, less the change, is not this total.")
     if not confirmed and nets and not any(step.value and step.role in ("discount", "fee") for step in steps):
         return Doubt("arithmetic", "The subtotal and the tax do not add up to this total.")

@@ -17,6 +17,7 @@ _JOINT = re.compile(r"[ .\-/'’&+(]{0,3}")
 _LONGEST_COMPOUND = 40
 # A compound that ends like this is a date, number or street even if its first part is unknown.
 _ENDINGS = frozenset({"date", "number", "address"})
+_INVOICE_ENDINGS = ("rechnung", "factuur")
 
 
 class Term(NamedTuple):
@@ -81,12 +82,16 @@ def _word_tags(word: str) -> Tags:
     phrases = _vocabulary()[0]
     if word in phrases or not 5 < len(word) <= _LONGEST_COMPOUND:
         return phrases.get(word, UNKNOWN)
+    if word.endswith("s") and (singular := phrases.get(word[:-1])):
+        return singular  # a plural, or the first part of "Rechnungs-Nr."
     for cut in range(len(word) - 2, 2, -1):
         head, tail = phrases.get(word[:cut]) or phrases.get(word[:cut].removesuffix("s")), word[cut:]
         if head and (len(tail) > 2 or tail in ("nr", "no", "id")) and (rest := _word_tags(tail)):
             parts = head | rest
             if not parts & {"short_form", "form", "filler"}:
                 return parts
+    if word.endswith(_INVOICE_ENDINGS):
+        return phrases[_INVOICE_ENDINGS[0]]
     endings = (phrases.get(word[cut:], UNKNOWN) for cut in range(3, len(word) - 2))
     return next((tags | {"other"} for tags in endings if tags & _ENDINGS), UNKNOWN)
 

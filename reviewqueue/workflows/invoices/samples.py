@@ -3,7 +3,7 @@
 _TEXTS = [
     """Harbour Light Printing Ltd
 14 Quay Road, Bristol BS1 4QA
-VAT No: GB 731 4902 48
+VAT No: GB 731 4902 51
 
 INVOICE
 
