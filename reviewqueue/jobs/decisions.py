@@ -3,6 +3,7 @@
 Each function raises `Stale` if the job has moved since it was read.
 """
 
+import json
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 from guards import Verdict
 from guards.findings import CONTRACT_MISMATCHES
+from reviewqueue.delivery import outbox
 from reviewqueue.jobs import duplicates, leases, signals
 from reviewqueue.jobs.models import Job, SourceFile, Status, Tray
 from reviewqueue.jobs.outcomes import listing
@@ -36,6 +38,8 @@ def assess(job: Job, proposal: Any) -> Edit:
     recipe = job.workflow.recipe
     context = {key: value for key, value in _context(job).items() if key != "trouble"}
     settled = recipe.settle(proposal) if isinstance(proposal, dict) else proposal
+    if isinstance(settled, str):  # a schema may ask for a string, which the guards would take for raw JSON
+        settled = json.dumps(settled)
     verdict = job.guard.judge(job.input, settled, context | {"origins": job.origins})
     if verdict.breaks_contract:
         return Edit(verdict, job.origins, {})
@@ -65,6 +69,16 @@ def _parts(job: Job, output: Any) -> Json:
     )
 
 
+def has_receiver(job: Job) -> bool:
+    """Whether the next decision on this job would be sent anywhere."""
+    return bool(outbox.receivers(job.workflow, job.callback_url, job.revision + job.is_decided))
+
+
+def is_posted_by_hand(job: Job) -> bool:
+    """What always needs a person's approval is meant for the public. With no receiver, that person posts it."""
+    return job.workflow.recipe.always_review and not has_receiver(job)
+
+
 @transaction.atomic
 def approve(job: Job, proposal: Any, *, actor: str, remember: bool = False, learn: bool = True) -> None:
     """On an approved job with nothing changed, this only confirms it: no revision, no callback.
@@ -79,7 +93,9 @@ def approve(job: Job, proposal: Any, *, actor: str, remember: bool = False, lear
     columns = {} if confirms else listing(job, result, edit.origins)
     overruled = list(dict.fromkeys(finding.guard for finding in edit.verdict.errors))
     details = {"changes": edit.changes, "overruled": overruled}
-    _conclude(job, Status.APPROVED, actor, confirms, columns | {"reject_reason": ""}, details)
+    unposted = job.tray == Tray.UNPOSTED if confirms else is_posted_by_hand(job)
+    columns |= {"reject_reason": "", "tray": Tray.UNPOSTED if unposted else Tray.NONE}
+    _conclude(job, Status.APPROVED, actor, confirms, columns, details)
     duplicates.register(job, result)
     if learn:
         job.workflow.refresh_from_db(fields=["lessons_stamp"])
@@ -91,7 +107,7 @@ def approve(job: Job, proposal: Any, *, actor: str, remember: bool = False, lear
 @transaction.atomic
 def reject(job: Job, reason: str, *, actor: str) -> None:
     confirms = job.status == Status.REJECTED
-    _conclude(job, Status.REJECTED, actor, confirms, {"reject_reason": reason}, {"reason": reason})
+    _conclude(job, Status.REJECTED, actor, confirms, {"reject_reason": reason, "tray": Tray.NONE}, {"reason": reason})
     taught = job.workflow.lessons.filter(job_id=job.id, retired_at=None).values_list("key", flat=True)
     keep_lessons(job.workflow, [Lesson(key, None) for key in taught], actor=actor)
 
@@ -100,7 +116,7 @@ def _conclude(job: Job, status: Status, actor: str, confirms: bool, columns: Jso
     if job.status == Status.RUNNING or job.erased_at:
         raise Stale("The job is running again, or has been erased.")
     tray, revision = job.tray, job.revision + (job.is_decided and not confirms)
-    move(job, status, tray=Tray.NONE, revision=revision, decided_by=actor, decided_at=timezone.now(), **columns)
+    move(job, status, revision=revision, decided_by=actor, decided_at=timezone.now(), **columns)
     event = record(job, "confirmed" if confirms else str(status), actor, revision=revision, tray=tray, **details)
     if not confirms:
         publish(job)

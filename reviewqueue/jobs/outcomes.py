@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from guards.findings import CONTRACT_MISMATCHES, NEW_KEY
 from reviewqueue.jobs import duplicates, signals
 from reviewqueue.jobs.models import Attempt, Finding, Job, Status, Tray
 from reviewqueue.jobs.public import publish
@@ -23,7 +24,8 @@ def store_outcome(job: Job, task: Task, outcome: pipeline.Outcome, *, seconds: f
     attempt = _store_attempt(job, outcome, seconds)
     status, tray = _route(job, outcome)
     doubts = outcome.verdict.errors or (list(outcome.proposal.setbacks) if outcome.proposal.fallback else [])
-    reasons = list(dict.fromkeys(doubt.guard for doubt in doubts))
+    drift = [finding for finding in outcome.findings if finding.guard in (*CONTRACT_MISMATCHES, NEW_KEY)]
+    reasons = list(dict.fromkeys(finding.guard for finding in (*doubts, *drift)))
     now = timezone.now()
     move(
         job,

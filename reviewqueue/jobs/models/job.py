@@ -1,5 +1,6 @@
 from django.contrib.auth.models import User
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -19,13 +20,22 @@ class Status(models.TextChoices):
 
 
 class Tray(models.TextChoices):
-    """Where a job waits for a person. An approved job can wait too: as a fallback, or for an audit."""
+    """Where a job waits for a person. An approved job can wait too: as a fallback, for an audit, or to be posted."""
 
     NONE = ""
     QUARANTINED = "quarantined"
     DRAFTS = "drafts"
     FALLBACK = "fallback"
     AUDIT = "audit"
+    UNPOSTED = "unposted"
+
+
+# A query must repeat these conditions to be served by the partial indexes below.
+IN_A_TRAY = ~Q(tray="")
+DONE = Q(tray="", decided_at__isnull=False)
+HAS_REASONS = ~Q(reasons=[])
+HAS_ORIGIN = ~Q(origin="")
+TRAY_ORDER = ("-urgent", "created_at", "id")
 
 
 class Job(models.Model):
@@ -67,7 +77,7 @@ class Job(models.Model):
     tray = models.CharField(max_length=12, choices=Tray.choices, blank=True)
     headline = models.CharField(max_length=200, blank=True)
     why = models.CharField(max_length=300, blank=True)  # the first finding's message
-    reasons = ArrayField(models.CharField(max_length=60), default=list)  # guards that held it or forced a template
+    reasons = ArrayField(models.CharField(max_length=60), default=list)  # guards that doubted it or saw drift
     origin = models.CharField(max_length=10, blank=True)  # the most notable of `origins`
     urgent = models.BooleanField(default=False)
     touched = models.BooleanField(default=False)  # a person has opened it, so it is never run again unasked
@@ -98,6 +108,24 @@ class Job(models.Model):
                 condition=Q(status="needs_review", touched=False, model_down_since__isnull=False),
                 name="job_awaits_model",
             ),
+            models.Index(fields=["decided_at"], condition=DONE & Q(erased_at=None), name="job_retention"),
+            # The queue's lists: each across all workflows, and within one.
+            models.Index(fields=["tray", *TRAY_ORDER], condition=IN_A_TRAY, name="job_tray"),
+            models.Index(
+                fields=["workflow", "tray", *TRAY_ORDER],
+                include=["status"],
+                condition=IN_A_TRAY,
+                name="job_workflow_tray",
+            ),
+            models.Index(fields=["decided_at", "id"], condition=DONE, name="job_done"),
+            models.Index(fields=["workflow", "decided_at", "id"], condition=DONE, name="job_workflow_done"),
+            models.Index(fields=["created_at", "id"], name="job_arrival"),
+            models.Index(fields=["workflow", "created_at", "id"], name="job_workflow_arrival"),
+            # Its filters, for when few rows match.
+            GinIndex(fields=["reasons"], condition=HAS_REASONS, fastupdate=False, name="job_reasons"),
+            models.Index(fields=["origin", "tray", "workflow"], condition=HAS_ORIGIN, name="job_origin"),
+            models.Index(fields=["assignee", "tray"], condition=Q(assignee__isnull=False), name="job_assignee"),
+            models.Index(fields=["tray", "overdue_at"], condition=IN_A_TRAY, name="job_overdue"),
         ]
 
     def __str__(self) -> str:
