@@ -1,11 +1,14 @@
 """Celery only wakes workers. What is to be done, and when, is in PostgreSQL, so a lost message costs one sweep."""
 
+import gc
 import logging
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any
 
-from celery import Celery, Task
+from celery import Celery, Task, signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import transaction
 from kombu.exceptions import OperationalError
@@ -19,14 +22,24 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
+    imports=["reviewqueue.watchdog"],
     task_default_queue="upkeep",
     task_ignore_result=True,
     task_publish_retry=False,
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
     beat_schedule={},
+    beat_scheduler="celery.beat:Scheduler",  # it only ticks, so it needs no file to remember anything in
 )
 app.autodiscover_tasks()
+# Its advice to root names an option that the person who ran `up` does not have.
+warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
+
+
+@signals.worker_before_create_process.connect
+def _share_memory(**_: Any) -> None:
+    """A collection in a forked process would copy every page that it looks at."""
+    gc.freeze()
 
 
 def wake(task: str, queue: str, *args: Any, delay: float = 0) -> None:

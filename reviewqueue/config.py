@@ -17,6 +17,11 @@ def cache() -> Path:
     return Path(os.environ.get("REVIEWQUEUE_CACHE") or "~/.cache/reviewqueue").expanduser().resolve()
 
 
+def models() -> Path:
+    """The private Ollama's models."""
+    return cache() / "models"
+
+
 def ollama_url() -> str:
     """Ollama's own variable, which people also write as `host` or `host:port`."""
     host = (os.environ.get("OLLAMA_HOST") or "127.0.0.1").rstrip("/")

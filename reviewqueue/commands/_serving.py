@@ -2,6 +2,7 @@
 
 import errno
 import os
+import socket
 import subprocess
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
@@ -9,19 +10,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import httpx
+import psutil
 
 from reviewqueue import config
-from reviewqueue.llm.install import prepare_in_background
 from reviewqueue.local import roles
 from reviewqueue.local.errors import CannotStart
 from reviewqueue.local.ollama import Ollama
 from reviewqueue.local.process import wait_for
-from reviewqueue.local.server import LOOPBACK, check_port
+from reviewqueue.local.server import LOOPBACK, answers_ok, check_port
 from reviewqueue.local.services import connected
 from reviewqueue.local.supervisor import Supervisor, own_folder, say, until_stopped
 
 WEB_START_SECONDS = 120
+LOOPBACK_OF_ANY = {"0.0.0.0": LOOPBACK, "::": "::1"}
+IP_FAMILIES = (socket.AF_INET, socket.AF_INET6)
 
 
 class Address(NamedTuple):
@@ -34,7 +36,17 @@ class Address(NamedTuple):
     @property
     def url(self) -> str:
         """As reached from this machine."""
-        return f"http://{self._replace(host={'0.0.0.0': LOOPBACK, '::': '::1'}.get(self.host, self.host))}"
+        return f"http://{self._replace(host=LOOPBACK_OF_ANY.get(self.host, self.host))}"
+
+    @property
+    def names(self) -> list[str]:
+        """What a request to it may carry as its host."""
+        hosts = [self.host]
+        if self.host in LOOPBACK_OF_ANY:
+            cards = psutil.net_if_addrs().values()
+            hosts = [found.address for card in cards for found in card if found.family in IP_FAMILIES]
+            hosts += [socket.gethostname(), f"{socket.gethostname()}.local"]
+        return [f"[{host}]" if ":" in host else host for host in hosts]
 
 
 def add_address(parser: ArgumentParser) -> None:
@@ -54,22 +66,27 @@ def serve(
     """Runs until Ctrl-C or SIGTERM."""
     # The children work in another folder, where a relative path would mean something else.
     os.environ.update(REVIEWQUEUE_HOME=str(config.home()), REVIEWQUEUE_CACHE=str(config.cache()))
+    for variable, value in roles.THRIFT.items():
+        os.environ.setdefault(variable, value)
     with until_stopped(), own_folder(name, only_one=name == "up") as folder:
         commands = {}
         if web:
             _require_free(web)
             os.environ["REVIEWQUEUE_PUBLIC_URL"] = os.environ.get("REVIEWQUEUE_PUBLIC_URL") or web.url
+            os.environ["REVIEWQUEUE_HOSTS"] = ",".join([os.environ.get("REVIEWQUEUE_HOSTS", ""), *web.names])
             commands |= roles.web(str(web))
         if workers:
-            commands |= roles.workers(folder.name)
-        if scheduler:
+            commands |= roles.workers(folder.name, with_scheduler=scheduler)
+        elif scheduler:
             commands |= roles.scheduler()
         with _supervised(folder, commands, ollama=bool(web or workers)) as supervisor:
             if any(isinstance(server, Ollama) for server in supervisor.servers):
-                prepare_in_background(chat=workers)  # the web server only compares embeddings
+                options = ["--chat"] if workers else []  # the web server only compares embeddings
+                supervisor.start_once("models", [*roles.PYTHON, "reviewqueue.commands._models", *options])
             if web:
                 _wait_until_healthy(web, supervisor)
-                _step("reviewqueue.commands._welcome", *["--samples"] * samples)
+                options = ["--samples"] if samples else []
+                supervisor.start_once("welcome", [*roles.PYTHON, "reviewqueue.commands._welcome", *options])
             else:
                 say(f"The {name} is running. Ctrl-C stops it.")
             supervisor.watch()
@@ -78,16 +95,12 @@ def serve(
 @contextmanager
 def _supervised(folder: Path, commands: dict[str, list[str]], *, ollama: bool) -> Iterator[Supervisor]:
     with connected(database=True, redis=True, ollama=ollama) as servers:
-        if not _step("reviewqueue", "migrate"):
+        # In a process of its own, so that this one does not carry Django for as long as it runs.
+        if subprocess.run([*roles.PYTHON, "reviewqueue", "migrate"], start_new_session=True).returncode:
             raise SystemExit(1)
         supervisor = Supervisor(folder, commands, servers)
         with supervisor.started():
             yield supervisor
-
-
-def _step(module: str, *arguments: str) -> bool:
-    """In a process of its own, so that this one does not carry Django for as long as it runs."""
-    return subprocess.run([*roles.PYTHON, module, *arguments], start_new_session=True).returncode == 0
 
 
 def _require_free(address: Address) -> None:
@@ -105,11 +118,7 @@ def _wait_until_healthy(address: Address, supervisor: Supervisor) -> None:
     def is_healthy() -> bool:
         if not supervisor.processes["web"].is_running():
             raise CannotStart("The web server stopped for the reason above.")
-        try:
-            return client.get(f"{address.url}/healthz", headers={"Host": "localhost"}).is_success
-        except httpx.HTTPError:
-            return False
+        return answers_ok(address.url, "/healthz")
 
-    with httpx.Client(trust_env=False) as client:
-        if not wait_for(is_healthy, WEB_START_SECONDS):
-            raise CannotStart(f"The web server does not answer at {address.url}/healthz. The lines above may say why.")
+    if not wait_for(is_healthy, WEB_START_SECONDS):
+        raise CannotStart(f"The web server does not answer at {address.url}/healthz. The lines above may say why.")

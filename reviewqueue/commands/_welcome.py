@@ -7,6 +7,9 @@ import sys
 import django
 from django.conf import settings
 
+from reviewqueue import config
+from reviewqueue.llm.client import ModelUnavailable
+from reviewqueue.llm.install import ensure_model
 from reviewqueue.local.errors import command_line
 
 INVOICE = "Harbour Stationers Ltd\nInvoice No: 5521\nDate: 23 March 2026\nSubtotal £40.00\nVAT £8.00\nTotal £48.00"
@@ -37,9 +40,15 @@ def add_samples() -> None:
     from reviewqueue.insights.sample_history import add_sample_history
     from reviewqueue.jobs.samples import send_samples
 
-    send_samples()
     add_sample_history()
-    print("The sample jobs are sent. Those that need the model wait until it is ready.", flush=True)
+    # Sent sooner, the replies and notes would be templates, and show nothing of the model.
+    try:
+        ensure_model(config.embedding_model())
+        ensure_model(config.chat_model())
+    except ModelUnavailable as error:
+        print(error, file=sys.stderr)
+    send_samples()
+    print("The sample jobs are sent.", flush=True)
 
 
 if __name__ == "__main__":

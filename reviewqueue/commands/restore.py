@@ -1,8 +1,8 @@
 """Bring back everything from a backup. Stop reviewqueue first."""
 
 import os
-import time
 from argparse import ArgumentParser, Namespace
+from datetime import datetime
 from pathlib import Path
 
 from reviewqueue import config
@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
         if backups.has_tables(url):
             if not args.replace:
                 raise SystemExit("The database already holds data. To replace all of it, add --replace.")
-            saved = private_folder(config.home()) / time.strftime("before-restore-%Y%m%d-%H%M%S.zip")
+            saved = private_folder(config.home()) / f"before-restore-{datetime.now():%Y%m%d-%H%M%S-%f}.zip"
             backups.write_backup(url, saved)
             print(f"What was in the database is saved in {saved}.")
         key = backups.restore_backup(url, args.file)

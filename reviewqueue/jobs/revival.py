@@ -7,7 +7,7 @@ from reviewqueue import config
 from reviewqueue.jobs.decisions import rerun
 from reviewqueue.jobs.models import Job, Status
 from reviewqueue.jobs.states import Stale
-from reviewqueue.llm.client import Models, ModelUnavailable
+from reviewqueue.llm.client import HELLO, Models, ModelUnavailable
 from reviewqueue.llm.install import ensure_in_background
 
 BATCH = 500
@@ -29,7 +29,7 @@ def _answers(chats: bool, chat_model: str) -> bool:
     models = Models(chat_model, on_missing=ensure_in_background)
     try:
         if chats:
-            models.chat([{"role": "user", "content": "Hello"}], max_tokens=1)
+            models.chat(HELLO, max_tokens=1)
         else:
             models.embed(["Hello"])
     except ModelUnavailable:

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import random
 import time
 from datetime import timedelta
 
@@ -21,6 +22,7 @@ from reviewqueue.workflows.lessons import DatabaseVectors, memory_of
 
 logger = logging.getLogger(__name__)
 MAX_TRIES = 3
+MAX_REVIVALS = 2
 
 
 def process(job: Job) -> None:
@@ -57,6 +59,9 @@ def _judge(job: Job) -> tuple[Task, pipeline.Outcome] | None:
         if job.is_check:  # its caller is waiting
             return task, pipeline.hold(task, Proposal(job.given_output), "model_down", message)
         if timezone.now() - job.model_down_since >= timedelta(seconds=settings.MODEL_DEADLINE_SECONDS):
+            # Else an input that itself makes the model fail would leave the queue again before anyone saw it.
+            if job.events.filter(type="rerun", actor="").count() >= MAX_REVIVALS:
+                return task, pipeline.hand_over(task, "model_failed", f"The model keeps failing on this. {error}")
             return task, pipeline.hand_over(task, "model_down", message)
         _wait_for_model(job, error)
         return None
@@ -88,7 +93,11 @@ def _read_file(job: Job) -> Json:
 
 @transaction.atomic
 def _wait_for_model(job: Job, error: ModelUnavailable) -> None:
-    again = timezone.now() + timedelta(seconds=settings.SWEEP_SECONDS * 2)
+    # Longer as the outage lasts, so that a backlog does not crowd out jobs that need no model. Spread out, so that
+    # a worker whose Ollama is down does not put off the whole backlog at once while a healthy one stands idle.
+    waited = (timezone.now() - (job.model_down_since or timezone.now())).total_seconds()
+    pause = min(settings.SWEEP_SECONDS * 2 + waited / 4, settings.SWEEP_SECONDS * 7) * random.uniform(0.5, 1)
+    again = timezone.now() + timedelta(seconds=pause)
     move(job, Status.QUEUED, due_at=again, tries=0, model_down_since=job.model_down_since)
     if not job.events.filter(type="waiting_for_model").exists():
         record(job, "waiting_for_model", message=str(error))

@@ -12,13 +12,15 @@ import httpx
 import numpy as np
 from numpy.typing import NDArray
 
-from guards.plain_json import storable
+from guards.plain_json import escaped, storable
 from reviewqueue import config
+from reviewqueue.llm.hanging import Suspicion
 
 Message = dict[str, str]
 Vectors = NDArray[np.float32]
 EMBEDDING_BATCH = 64
 DIGEST_SECONDS = 60
+HELLO = [{"role": "user", "content": "Hello"}]
 # Ollama's default penalty on repeats works against copying digits and names from the prompt.
 STEADY = {"temperature": 0, "repeat_penalty": 1}
 _TOO_LONG = re.compile(r"(exceeds|longer than) the (available |maximum )?context")
@@ -93,7 +95,7 @@ class Models:
             raise ModelUnavailable("Ollama's answer was incomplete.")
         call = Call(
             prompt=messages,
-            text=storable(text),
+            text=escaped(text),
             cut_off=reply.get("done_reason") == "length",
             model=self.chat_model,
             digest=_digest(config.ollama_url(), self.chat_model, int(started // DIGEST_SECONDS)),
@@ -136,13 +138,32 @@ def _http() -> httpx.Client:
     return httpx.Client(trust_env=False)  # a proxy variable must not send documents elsewhere
 
 
-def _post(path: str, model: str, body: dict[str, Any]) -> dict[str, Any]:
-    body |= {"model": model, "truncate": False}
+@cache
+def _suspicion(url: str, model: str) -> Suspicion:
+    return Suspicion()
+
+
+def _send(path: str, model: str, body: dict[str, Any], seconds: float) -> httpx.Response:
+    body = body | {"model": model, "truncate": False}
     if threads := config.model_threads():
         body["options"] = {**body.get("options", {}), "num_thread": threads}
+    return _http().post(config.ollama_url() + path, json=body, timeout=httpx.Timeout(seconds, connect=3))
+
+
+def _post(path: str, model: str, body: dict[str, Any]) -> dict[str, Any]:
+    def answers_within(seconds: float) -> bool:
+        small = {"messages": HELLO, "options": {"num_ctx": config.context_size(), "num_predict": 1}, "stream": False}
+        try:
+            _send(path, model, small if "messages" in body else {"input": ["Hello"]}, seconds)
+        except httpx.TimeoutException:
+            return False
+        return True
+
+    suspicion = _suspicion(config.ollama_url(), model)
     try:
-        timeout = httpx.Timeout(config.model_timeout(), connect=3)
-        response = _http().post(config.ollama_url() + path, json=body, timeout=timeout)
+        if suspicion.holds(answers_within):
+            raise ModelUnavailable("Ollama did not answer in time.")
+        response = _send(path, model, body, config.model_timeout())
         if response.status_code == 404:
             raise ModelMissing(model)
         if response.is_error and _TOO_LONG.search(response.text):
@@ -150,6 +171,9 @@ def _post(path: str, model: str, body: dict[str, Any]) -> dict[str, Any]:
         if response.is_error:
             raise ModelUnavailable(f"Ollama answered {response.status_code}: {storable(response.text[:200])}")
         return response.json()
+    except httpx.TimeoutException as error:
+        suspicion.raise_it()
+        raise ModelUnavailable("Ollama did not answer in time.") from error
     except (httpx.HTTPError, ValueError) as error:
         raise ModelUnavailable(f"Ollama did not answer ({type(error).__name__}).") from error
 

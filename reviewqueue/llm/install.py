@@ -6,17 +6,16 @@ import re
 import shutil
 import sys
 import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+from time import sleep
 from typing import TYPE_CHECKING
 
 import httpx
 from filelock import FileLock
 
 from reviewqueue import config
-from reviewqueue.llm.client import Models, ModelUnavailable, installed_models
+from reviewqueue.llm.client import ModelUnavailable, installed_models
 
 if TYPE_CHECKING:
     import ollama
@@ -31,10 +30,6 @@ LAST_RETRY_SECONDS = 1800
 
 class InstallFailed(ModelUnavailable):
     """The message says what to do."""
-
-
-def private_models_folder() -> Path:
-    return config.cache() / "models"
 
 
 def has_model(name: str) -> bool:
@@ -86,7 +81,7 @@ def _pull(client: "ollama.Client", name: str, progress: Progress) -> None:
 def _remove_leftovers(downloads: Path) -> None:
     """An import leaves three copies of the original weights, each three times the size of the finished model."""
     shutil.rmtree(downloads)
-    folder = private_models_folder()
+    folder = config.models()
     in_use = "".join(path.read_text() for path in (folder / "manifests").rglob("*") if path.is_file())
     for blob in (folder / "blobs").glob("sha256-" + "?" * 64):
         if blob.name.removeprefix("sha256-") not in in_use:
@@ -101,31 +96,16 @@ def ensure_in_background(name: str) -> None:
     """Returns at once. One thread per model keeps trying, ever more slowly, until the model is there."""
     with _starting:
         if name not in _installers or not _installers[name].is_alive():
-            _installers[name] = threading.Thread(target=_keep_trying, args=[name], daemon=True)
+            _installers[name] = threading.Thread(target=keep_trying, args=[name], daemon=True)
             _installers[name].start()
 
 
-def prepare_in_background(*, chat: bool) -> None:
-    """Install the configured models, the small one first, and load them, so that no job has to wait for that."""
-
-    def prepare() -> None:
-        _keep_trying(config.embedding_model())
-        with suppress(ModelUnavailable):
-            Models().embed(["Hello"])
-        if chat:
-            _keep_trying(config.chat_model())
-            with suppress(ModelUnavailable):
-                Models().chat([{"role": "user", "content": "Hello"}], max_tokens=1)
-
-    threading.Thread(target=prepare, daemon=True).start()
-
-
-def _keep_trying(name: str) -> None:
+def keep_trying(name: str) -> None:
     pause = FIRST_RETRY_SECONDS
     while True:
         try:
             return ensure_model(name)
         except ModelUnavailable as error:
             log.warning("%s\nTrying again in %d seconds.", error, pause)
-        time.sleep(pause)
+        sleep(pause)
         pause = min(2 * pause, LAST_RETRY_SECONDS)

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import psutil
 
-from reviewqueue.llm.client import ModelUnavailable, installed_models
-from reviewqueue.llm.install import private_models_folder
+from reviewqueue import config
 from reviewqueue.local import programs
-from reviewqueue.local.server import LOOPBACK, Server
+from reviewqueue.local.server import LOOPBACK, Server, answers_ok
 
 # On Linux the solver would otherwise be free to take a CUDA build of several gigabytes.
 PACKAGE = "ollama >=0.24 cpu*" if sys.platform == "linux" else "ollama >=0.24"
@@ -30,18 +29,14 @@ class Ollama(Server):
         fixed = {
             "HOME": str(self.folder),
             "OLLAMA_HOST": self.url,
-            "OLLAMA_MODELS": str(private_models_folder()),
+            "OLLAMA_MODELS": str(config.models()),
             "OLLAMA_NO_CLOUD": "1",
             "OLLAMA_NOPRUNE": "1",  # another home's Ollama may be half way through an import
         }
         self.spawn([tools / "ollama", "serve"], cwd=self.folder, env=tuning | dict(os.environ) | fixed)
 
     def answers(self) -> bool:
-        try:
-            installed_models(self.url)
-        except ModelUnavailable:
-            return False
-        return True
+        return answers_ok(self.url, "/api/version")
 
 
 def _slots() -> int:

@@ -10,8 +10,6 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-import psycopg
-
 from reviewqueue.local import programs
 from reviewqueue.local.errors import CannotStart
 from reviewqueue.local.secret import kept_secret
@@ -70,11 +68,8 @@ class Postgres(Server):
         self.spawn([tools() / "postgres", f"--port={self.port}", *settings], **_working_in(data))
 
     def answers(self) -> bool:
-        try:
-            psycopg.connect(self.url, connect_timeout=5).close()
-        except psycopg.OperationalError:
-            return False
-        return True
+        address = [f"--host={LOOPBACK}", f"--port={self.port}", f"--username={NAME}"]
+        return subprocess.run([tools() / "pg_isready", "--quiet", *address]).returncode == 0
 
     @property
     def _password(self) -> str:

@@ -1,9 +1,8 @@
 """A private Redis, on loopback behind a generated password. It only wakes workers, so it saves nothing."""
 
+import socket
 from contextlib import AbstractContextManager
 from pathlib import Path
-
-import redis
 
 from reviewqueue.local import programs
 from reviewqueue.local.secret import kept_secret, write_private
@@ -27,9 +26,10 @@ class Redis(Server):
 
     def answers(self) -> bool:
         try:
-            with redis.Redis.from_url(self.url, socket_timeout=5) as client:
-                return bool(client.ping())
-        except redis.RedisError:
+            with socket.create_connection((LOOPBACK, self.port), timeout=5) as connection:
+                connection.sendall(f"AUTH {self._password}\r\n".encode())
+                return connection.recv(3) == b"+OK"
+        except OSError:
             return False
 
     @property

@@ -4,31 +4,24 @@ import socket
 import sys
 
 PYTHON = [sys.executable, "-P", "-m"]
-CELERY = [*PYTHON, "celery", "--quiet", "--app=reviewqueue.celery:app"]
-WEB_PROCESSES = 2
-WEB_THREADS = 64  # a request with `?wait=` holds one
+CELERY = [*PYTHON, "celery", "--quiet", "--skip-checks", "--app=reviewqueue.celery:app"]
+# Or each thread gets a heap of its own, and each process a pool of threads for NumPy's small sums.
+THRIFT = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def web(address: str) -> dict[str, list[str]]:
-    options = [
-        f"--bind={address}",
-        f"--workers={WEB_PROCESSES}",
-        f"--threads={WEB_THREADS}",
-        "--worker-class=gthread",
-        "--preload",
-        "--graceful-timeout=3",
-        "--log-level=warning",
-        "--no-control-socket",
-    ]
-    return {"web": [*PYTHON, "gunicorn", *options, "reviewqueue.wsgi"]}
+    settings = "--config=python:reviewqueue.local.gunicorn"
+    return {"web": [*PYTHON, "gunicorn", settings, f"--bind={address}", "reviewqueue.wsgi"]}
 
 
-def workers(name: str) -> dict[str, list[str]]:
+def workers(name: str, *, with_scheduler: bool) -> dict[str, list[str]]:
     """Documents and the chat model get processes, which a crash ends singly. All else waits on sockets, in threads."""
     pools = {
         "slow": ["--pool=prefork", "--concurrency=2", "--queues=slow"],
         "quick": ["--pool=threads", "--concurrency=14", "--queues=quick,deliver,upkeep"],
     }
+    if with_scheduler:
+        pools["quick"].append("--include=reviewqueue.ticking")
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     return {
         f"{lane}-worker": [*CELERY, "worker", f"--hostname={lane}.{name}@{socket.gethostname()}", *pool, *alone]
@@ -37,5 +30,4 @@ def workers(name: str) -> dict[str, list[str]]:
 
 
 def scheduler() -> dict[str, list[str]]:
-    """It only ticks, so it needs no file to remember anything in."""
-    return {"scheduler": [*CELERY, "beat", "--scheduler=celery.beat:Scheduler"]}
+    return {"scheduler": [*CELERY, "beat"]}

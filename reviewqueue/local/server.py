@@ -1,13 +1,19 @@
-"""What the private PostgreSQL, Redis and Ollama share: a loopback port, a log, and who starts and stops them."""
+"""What the private PostgreSQL, Redis and Ollama share: a loopback port, a log, and who starts and stops them.
+
+These modules import no client library: `up` would carry each for as long as it runs.
+"""
 
 import random
 import signal
 import socket
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from reviewqueue.local.errors import CannotStart
 from reviewqueue.local.locks import is_held, locked
@@ -33,6 +39,15 @@ def free_port(preferred: int | None = None) -> int:
             continue
         return port
     raise CannotStart(f"No free port was found on {LOOPBACK} between {PORTS[0]} and {PORTS[-1]}.")
+
+
+def answers_ok(url: str, path: str) -> bool:
+    try:
+        with closing(HTTPConnection(urlsplit(url).netloc, timeout=5)) as connection:
+            connection.request("GET", path, headers={"Host": "localhost"})
+            return connection.getresponse().status == HTTPStatus.OK
+    except (OSError, HTTPException):
+        return False
 
 
 class Server(ABC):

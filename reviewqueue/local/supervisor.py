@@ -92,6 +92,7 @@ class Supervisor:
         self.commands = commands
         self.servers = servers
         self.processes = {name: Process(folder / f"{name}.pid") for name in commands}
+        self._errands: list[Process] = []
 
     @contextmanager
     def started(self) -> Iterator[None]:
@@ -100,12 +101,17 @@ class Supervisor:
                 process.start(self.commands[name], cwd=self.folder)
             yield
         finally:
-            _stop_all(list(self.processes.values()))
+            _stop_all([*self.processes.values(), *self._errands])
+
+    def start_once(self, name: str, command: list[str]) -> None:
+        self._errands.append(Process(self.folder / f"{name}.pid"))
+        self._errands[-1].start(command, cwd=self.folder)
 
     def watch(self) -> None:
         paces = {name: _Pace() for name in (*self.processes, *(server.name for server in self.servers))}
         while True:
             time.sleep(0.5)
+            self._errands = [errand for errand in self._errands if errand.is_running()]
             try:
                 self._restart_the_dead(paces)
             except CannotStart as error:
