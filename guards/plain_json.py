@@ -25,6 +25,11 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
+def escaped(text: str) -> str:
+    """A model's raw text with the same spelt as JSON escapes: it can be stored, and is still refused as JSON."""
+    return _UNSTORABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def require_plain(value: Any, depth: int = 1) -> None:
     if isinstance(value, str):
         if _UNSTORABLE.search(value):

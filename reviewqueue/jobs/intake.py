@@ -116,9 +116,7 @@ def _as_storable(output: Any) -> Any:
     try:
         plain_json.require_plain(output)
     except plain_json.NotPlainJson:
-        if isinstance(output, str):  # escaped, so that it can be stored and is still seen for what it is
-            return output.encode(errors="backslashreplace").decode().replace("\x00", "\\u0000")
-        return json.dumps(output)
+        return plain_json.escaped(output) if isinstance(output, str) else json.dumps(output)
     return output
 
 
