@@ -4,8 +4,10 @@ import re
 
 from lxml import etree
 
-from reviewqueue.documents.document import clean_text
+from reviewqueue.documents.document import TooLarge, clean_text
 
+MAX_DEPTH = 4_000  # the parser searches all open elements at each stray end tag
+MAX_CHARACTERS = 10_000_000
 UNSEEN = {"script", "style", "title", "template"}
 PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 LINES = {"div", "table", "tr", "li", "dt", "dd", "center", "form", "address", "section", "article", "header", "footer"}
@@ -27,6 +29,8 @@ class _Collector:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         hides = tag in UNSEEN or "hidden" in attributes or bool(HIDING_STYLE.search(attributes.get("style", "")))
         self.hidden.append(self.hidden[-1] or hides)
+        if len(self.hidden) > MAX_DEPTH:
+            raise TooLarge(f"This e-mail's HTML is nested more than {MAX_DEPTH:,} levels deep.")
         self.preformatted += tag == "pre"
         if tag == "br" and not self.hidden[-1]:
             self.gap = "\n\n" if "\n" in self.gap else "\n"
@@ -66,6 +70,8 @@ class _Collector:
 
 def html_to_text(html: str) -> str:
     """A line for each block or table row, with two spaces between cells."""
+    if len(html) > MAX_CHARACTERS:
+        raise TooLarge(f"This e-mail's HTML has more than {MAX_CHARACTERS:,} characters.")
     parser = etree.HTMLParser(target=_Collector(), encoding="utf-8", huge_tree=True)
     parser.feed(clean_text(html).encode() or b" ")
     return str(parser.close())

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
 from email.errors import MessageError
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
+from functools import cache
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -19,7 +21,7 @@ from reviewqueue.documents.images import DAMAGE, FORMATS
 from reviewqueue.documents.media import MAIL, TEXT, media_type
 
 MAX_PARTS = 500
-MAX_HEADER = 8_000  # characters; the standard library takes quadratic time over a header
+MAX_HEADER = 3_000  # characters; the standard library takes quadratic time over a header
 DOCUMENT_SUFFIXES = (".pdf", ".xml", ".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff")
 # Bills come in these too. They cannot be read, but a person has to hear of them.
 OFFICE_SUFFIXES = (".zip", ".doc", ".docx", ".xls", ".xlsx", ".odt", ".ods", ".rtf", ".p7m", ".msg")
@@ -30,7 +32,7 @@ class _Policy(policy.EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         try:
             return super().header_fetch_parse(name, value[:MAX_HEADER])
-        except (AttributeError, IndexError, TypeError, ValueError):
+        except (AttributeError, IndexError, TypeError, ValueError, RecursionError):
             # The standard library trips over some malformed addresses, which is no reason to lose the message.
             return super().header_fetch_parse("unstructured", value[:MAX_HEADER])
 
@@ -71,7 +73,8 @@ class _Parser:
 
     def parse(self, data: bytes) -> Any:
         data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
-        return message_from_bytes(data, policy=_Policy(message_factory=self._new_part))
+        rules = _Policy(message_factory=self._new_part, header_factory=cache(HeaderRegistry()))
+        return message_from_bytes(data, policy=rules)
 
     def _new_part(self, policy: Any) -> EmailMessage:
         self.parts += 1

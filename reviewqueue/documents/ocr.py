@@ -16,6 +16,7 @@ PIXELS = 6_000_000  # A4 at 250 dots an inch
 SURE = 0.9  # a word with any character below this confidence is unsure
 NOISE = 0.5  # a few characters below this on average are a speck, a fold or a logo
 COLUMN_GAP = 3  # from the middle of one character to the next, in usual distances
+MARGINS = (3, 0)
 INK = 0.75  # the share of a found line's height that its letters take
 
 
@@ -30,11 +31,23 @@ def read_picture(image: Image.Image) -> Sheet:
     for corners, slope in zip(lines, _slopes(lines), strict=True):
         sideways = _height(corners) > 2.5 * _length(corners)
         ways = [_turned(corners, angle) for angle in ((90, 270) if sideways else (0,))]
-        readings = [(read_line(cut_out(picture, way)), way) for way in ways]
+        readings = [(_best_reading(picture, way), way) for way in ways]
         letters, way = max(readings, key=lambda reading: _confidence(reading[0]))
         if _confidence(letters) >= NOISE or len(letters) > 3:
             (sheet.asides if sideways else sheet.phrases).extend(_phrases(letters, way, slope, sheet.width))
     return sheet
+
+
+def _best_reading(picture: np.ndarray, corners: np.ndarray) -> list[Letter]:
+    """Small changes to the cut change what is read, so a doubtful line gets a second look."""
+    first = read_line(cut_out(picture, corners, MARGINS[0]))
+    if all(letter.confidence >= SURE for letter in first if letter.text != " "):
+        return first
+    return min(first, read_line(cut_out(picture, corners, MARGINS[1])) or first, key=_doubt)
+
+
+def _doubt(letters: list[Letter]) -> float:
+    return sum(1 - letter.confidence for letter in letters if letter.text != " ")
 
 
 def _length(corners: np.ndarray) -> float:

@@ -23,7 +23,6 @@ FINDER = "PP-OCRv6_det_small.onnx"
 READER = "PP-OCRv6_rec_small.onnx"
 FINDER_PIXELS = 1_500_000
 LINE_HEIGHT = 48
-MARGIN = 3  # of paper above and below: tightly cut lines read worse
 LONGEST_LINE = 4_000
 NOTHING, SPACE = 0, -1  # places in the alphabet
 LIKELY_SPACE = 0.3  # the reader was trained mostly on Chinese, and is slow to see a space
@@ -47,8 +46,8 @@ def find_lines(picture: np.ndarray) -> np.ndarray:
     return np.asarray(corners, dtype=np.float32).reshape(-1, 4, 2)
 
 
-def cut_out(picture: np.ndarray, corners: np.ndarray) -> np.ndarray:
-    """The line, straightened and brought to the height that the reader expects."""
+def cut_out(picture: np.ndarray, corners: np.ndarray, margin: int = 0) -> np.ndarray:
+    """The line, straightened, at the height that the reader expects, with `margin` pixels of paper above and below."""
     width, height = (max(round(math.dist(corners[0], corners[index])), 1) for index in (1, 3))
     target = np.array([[0, 0], [width, 0], [width, height], [0, height]], dtype=np.float32)
     transform = cv2.getPerspectiveTransform(corners, target)
@@ -56,9 +55,9 @@ def cut_out(picture: np.ndarray, corners: np.ndarray) -> np.ndarray:
         picture, transform, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     length = min(max(round(width * LINE_HEIGHT / height), 16), LONGEST_LINE)
-    line = cv2.resize(line, (length, LINE_HEIGHT - 2 * MARGIN), interpolation=cv2.INTER_AREA)
+    line = cv2.resize(line, (length, LINE_HEIGHT - 2 * margin), interpolation=cv2.INTER_AREA)
     paper = np.median(line, axis=(0, 1)).tolist()
-    return cv2.copyMakeBorder(line, MARGIN, MARGIN, 0, 0, cv2.BORDER_CONSTANT, value=paper)
+    return cv2.copyMakeBorder(line, margin, margin, 0, 0, cv2.BORDER_CONSTANT, value=paper)
 
 
 def read_line(line: np.ndarray) -> list[Letter]:
@@ -67,7 +66,7 @@ def read_line(line: np.ndarray) -> list[Letter]:
     best = scores.argmax(axis=1)
     best[(best == NOTHING) & (scores[:, SPACE] > LIKELY_SPACE)] = SPACE
     starts = [0, *np.flatnonzero(np.diff(best)) + 1]
-    letters = []
+    letters: list[Letter] = []
     for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
         at, peaks = (start + end) / 2 / len(best), scores[start:end].max(axis=0)
         if best[start] != NOTHING:

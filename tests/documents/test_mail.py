@@ -106,3 +106,11 @@ def test_an_encrypted_mail_says_so():
 def test_too_many_parts(function):
     with pytest.raises(TooLarge, match="500 parts"):
         function(raw_mail(b"--b\n\nx\n" * 501, "multipart/mixed; boundary=b"))
+
+
+@pytest.mark.parametrize(
+    ("html", "cause"), [("<b>" * 5000, "4,000 levels"), ("a" * 10_000_001, "characters")], ids=range(2)
+)
+def test_html_past_a_limit(html, cause):
+    with pytest.raises(TooLarge, match=cause):
+        read(raw_mail(html.encode(), "text/html"))
