@@ -6,7 +6,7 @@ from itertools import chain
 
 from guards.checks.coverage import Line, asks, gives, subject, wording
 from guards.evidence.statements import fact_parts, is_denied, opening, statements
-from guards.evidence.terms import Term, answering, matcher, quoted, ranges, stated, terms, terms_in
+from guards.evidence.terms import CHANNELS, Term, answering, matcher, quoted, ranges, stated, terms, terms_in
 from guards.evidence.words import sentences
 from guards.findings import Finding, Span
 
@@ -53,22 +53,26 @@ def opening_holds(question: str, answer: str, line: str, name: Collection[str]) 
         denied = {key for part in statements(line) if part.denied for key in part.keys}
         literal = all(term.key in affirmed for term in asked)
         agrees = (own := opening(line)) and own.yes and all(answering(term.key) & affirmed for term in asked)
-        return bool(literal or agrees) and not _altered(question, line) and not denied >= {t.key for t in asked}
+        twisted = _altered(question, line) or (any(t.is_fact for t in asked) and any(_misplaced("", question, line)))
+        return bool(literal or agrees) and not twisted and not denied >= {term.key for term in asked}
     return any(part.denied and all(answering(term.key) & part.keys for term in asked) for part in statements(line))
 
 
 def _new_terms(question: str, answer: str, line: str, name: Collection[str]) -> list[Term]:
     # A line on pets lets the answer speak of the dog that was asked about; one with a price does not make it free.
     borrowed = {term.key for term in terms(question) if any(k[0] != "?" for k in answering(term.key) & stated(line))}
-    known = stated(line) | borrowed | set(name)
+    known = stated(line) | borrowed | set(name) | ({"=pay"} if gives("?price", line) else set())
     new = [
         term
         for term in terms(answer)
         if term.key not in known and not (term.role == "ask" and term.key != "?why" and _is_implied(term.key, line))
     ]
-    if not any(term.is_fact for term in terms(answer)) and not matcher("reversers").find(line):
-        new += [Term("", "word", match.start, match.end) for match in matcher("reversers").find(answer)]
-    return new
+    claims = matcher("claims").find(answer)
+    if not any(term.is_fact for term in terms(answer)):  # "only within 14 days" adds nothing; "only Visa" does
+        claims += matcher("reversers").find(answer)
+    made = {match.label for match in (*matcher("claims").find(f"{line}\n{question}"), *matcher("reversers").find(line))}
+    fresh = [match for match in claims if match.label not in made and not terms_in(answer, match.span)]
+    return new + [Term("", "word", match.start, match.end) for match in fresh]
 
 
 def _is_implied(ask: str, line: str) -> bool:
@@ -80,7 +84,7 @@ def _misplaced(question: str, answer: str, line: str) -> Iterator[Term]:
     """Facts that the line ties to one thing and the answer, or else the question, to another."""
     parts = [line[span.start : span.end] for span in fact_parts(line)]
     facts = [{term.key for term in terms(part) if term.is_fact} for part in parts]
-    about = [stated(part) - keys for part, keys in zip(parts, facts, strict=True)]
+    about = [stated(part) - keys - set(CHANNELS.values()) for part, keys in zip(parts, facts, strict=True)]
     common = frozenset.intersection(*about) if about else frozenset()
     marks = [keys - common for keys in about]
 
@@ -91,10 +95,11 @@ def _misplaced(question: str, answer: str, line: str) -> Iterator[Term]:
     wanted = likeliest(question)
     given = [term for term in terms(answer) if term.is_fact]
     for span in fact_parts(answer):
-        named = likeliest(answer[span.start : span.end]) or wanted
+        named = set(likeliest(answer[span.start : span.end]))
         for term in terms_in(answer, span):
-            owners = [index for index, keys in enumerate(facts) if term.key in keys]
-            if term.is_fact and named and all(marks[index] for index in owners) and not set(named) & set(owners):
+            owners = {index for index, keys in enumerate(facts) if term.key in keys}
+            fits = named <= owners if named else not wanted or owners.intersection(wanted)
+            if term.is_fact and not fits and all(marks[index] for index in owners):
                 yield term
     specific = any(not key.startswith("?") for index in wanted for key in marks[index] & stated(question))
     if specific and all(marks) and not any(term.key in facts[index] for term in given for index in wanted):
@@ -130,7 +135,16 @@ def _altered(answer: str, line: str) -> list[Term]:
     wrong = {key for pair in set(ranges(answer)) - spans if ends.issuperset(pair) for key in pair}
     if "=weekday" in stated(line) and wrong == {"=monday", "=friday"} and not spans:
         wrong = set()
+    wrong |= _wrong_end(answer, spans)
     return found + [term for term in terms(answer) if term.key in wrong]
+
+
+def _wrong_end(answer: str, spans: set[tuple[str, str]]) -> set[str]:
+    """Of "9am to 6pm", 6pm alone is when it closes and 9am alone when it opens."""
+    closes = bool(matcher("gives", "end").find(answer))
+    opens = "=open" in stated(answer) and not closes
+    hours = [(first, last) for first, last in spans if ":" in first and not {first, last} <= stated(answer)]
+    return {first if closes else last for first, last in hours if closes or opens}
 
 
 def _contradictions(asked: Sequence[Term], answer: str, line: str) -> list[Span]:

@@ -1,8 +1,11 @@
 """Does a line answer the question? It must speak of everything that was asked, and give the sort of thing asked for."""
 
+import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from guards.evidence.kb_lines import evades, is_hearsay, own_question
 from guards.evidence.statements import is_denied, statements
 from guards.evidence.terms import (
     LISTS,
@@ -12,24 +15,27 @@ from guards.evidence.terms import (
     listed_keys,
     matcher,
     quoted,
+    ranges,
     stated,
     terms,
     terms_in,
 )
-from guards.evidence.words import words, words_in
+from guards.evidence.words import is_stop_word, words, words_in
 from guards.findings import Finding, Span
 
 _WANTED = {
     "?price": "a price",
     "?duration": "a length of time",
     "?time": "a time or a day",
+    "?end": "a closing time",
     "?count": "a number",
     "?where": "a place",
     "?why": "a reason",
     "?contact": "a way to get in touch",
 }
 _DAYS = {f"={day}" for day in LISTS["week"]}
-_DIRECTIONS = ("from", "to")
+_OPPOSITE = {"from": "to", "to": "from"}
+_LIST_BREAK = re.compile(r"[,，、]|\b(?:and|or)\b")
 
 
 class Line(NamedTuple):
@@ -44,22 +50,26 @@ def wording(text: str) -> str:
 
 
 def subject(question: str, name: Collection[str]) -> list[Term]:
-    return [term for term in terms(question) if term.role != "ask" and term.key not in name]
+    named = [term for term in terms(question) if term.role != "ask" and term.key not in name]
+    implied = LISTS["unnamed_subject"]
+    return named or [ask._replace(key=implied[ask.key[1:]]) for ask in asks(question) if ask.key[1:] in implied]
 
 
 def asks(question: str) -> list[Term]:
     return [term for term in terms(question) if term.role == "ask"]
 
 
+@lru_cache(maxsize=32)
 def gives(ask: str, text: str) -> bool:
     """Whether `text` holds the sort of thing that `ask` wants."""
     numbers = [term.number for term in terms(text) if term.number]
     roles = {term.role for term in terms(text)}
     timed = any(number.seconds is not None for number in numbers)
     by_fact = {
-        "?price": any(number.seconds is None for number in numbers),
+        "?price": any(number.money or number.percent or not number.unit for number in numbers),
         "?duration": timed or "clock" in roles,
         "?time": "clock" in roles or any(not n.money and not n.percent for n in numbers) or stated(text) & _DAYS,
+        "?end": any(":" in last for _, last in ranges(text)),
         "?count": numbers,
         "?where": "contact" in roles,
         "?contact": "contact" in roles,
@@ -99,16 +109,51 @@ def unanswered(question: str, line: Line, name: Collection[str]) -> Iterator[Fin
         return
     keys = {key for term in asked for key in answering(term.key)}
     relevant = [statement for statement in statements(line.text) if statement.keys & keys]
+    ruled_out = all(part.denied for part in relevant)  # "We have no sauna" settles its price and its hours too
+    if not ruled_out and (span := _other_aspect(question, line.text)):
+        message = f"Line {line.number} is on this subject, but not on “{question[span.start : span.end][:80]}”."
+        yield Finding("not_covered", "kb_line", message, (span,))
     for ask in {term.key: term for term in asks(question)}.values():
-        # "We have no sauna" settles its price and its hours too.
-        if not gives(ask.key, line.text) and (ask.key == "?why" or not all(part.denied for part in relevant)):
+        if not gives(ask.key, line.text) and (ask.key == "?why" or not ruled_out):
             message = f"The question asks for {_WANTED[ask.key]}, and line {line.number} gives none."
             yield Finding("not_covered", "kb_line", message, (ask.span,))
     known = keys | stated(question) | listed_keys("plain_qualifiers") | set(name)
     others = [_leading(line.text, statement.span, keys, known) for statement in relevant]
-    if others and all(others):
-        message = f"Line {line.number} is about {quoted(line.text, others[0])}, which was not asked."
+    # A line that goes through several, such as each plan's price, answers for the subject as a whole.
+    listing = len(relevant) > 1 and all(any(t.is_fact for t in terms_in(line.text, part.span)) for part in relevant)
+    narrowing = others[0] if others and all(others) and not listing else []
+    if narrowing := narrowing or [term for term in own_question(line.text) if term.key not in known]:
+        message = f"Line {line.number} is about {quoted(line.text, narrowing)}, which was not asked."
         yield Finding("other_subject", "kb_line", message)
+    if evades(line.text, keys):
+        yield Finding("not_covered", "kb_line", f"Line {line.number} asks this too, but gives no plain answer.")
+    if is_hearsay(line.text):
+        yield Finding("hearsay", "kb_line", f"Line {line.number} is a guess or one person's story, not a plain fact.")
+
+
+def _other_aspect(question: str, line: str) -> Span | None:
+    """How long a refund takes is not how long one has to ask for it, and a count of seats is none of users."""
+    for cue in matcher("cues").find(question):
+        against = cue.label in LISTS["unless"] and matcher("unless", cue.label).find(line)
+        if against or not matcher("said", cue.label).find(line):
+            return cue.span
+    said = {word.stem for word in words(line)}
+    for ask in asks(question):
+        if question[ask.start : ask.end].lower() == "how many":
+            for counted in words_in(question, Span(ask.end, ask.end + 2)):
+                if counted.stem not in said and not terms_in(question, counted.span) and not is_stop_word(counted):
+                    return Span(ask.start, counted.end)
+    return None
+
+
+def named(question: str, line: Line) -> int:
+    """How much of the question the line names outright: one on dogs is closer to a dog than one on pets."""
+    return len(stated(question) & stated(line.text))
+
+
+def other_subjects(question: str, line: Line, name: Collection[str]) -> int:
+    asked = {key for term in terms(question) for key in answering(term.key)}
+    return len({term.key for term in terms(line.text) if term.role == "word"} - asked - _DAYS - set(name))
 
 
 def _names_another(question: str, line: str, name: Collection[str]) -> bool:
@@ -119,27 +164,33 @@ def _names_another(question: str, line: str, name: Collection[str]) -> bool:
 def _leading(line: str, statement: Span, keys: Collection[str], known: Collection[str]) -> list[Term]:
     """Words before the subject make it another one: bike parking is not parking, nor are the pool's hours ours."""
     before: list[Term] = []
+    narrowing: list[Term] = []
+    end = statement.start
     for term in terms_in(line, statement):
+        if _LIST_BREAK.search(line, end, term.start) and (not narrowing or line[end] in ",，、"):
+            before = []
         if term.key in keys:
-            break
-        if term.role == "word" and term.key not in known and term.key not in _DAYS:
+            if not before:
+                return []
+            narrowing = narrowing or before.copy()
+        elif term.role == "word" and term.key not in known and term.key not in _DAYS:
             before.append(term)
-    return before
+        end = term.end
+    return narrowing
 
 
 def _directed(text: str) -> dict[tuple[str, str], Term]:
     found = {}
     for term in terms(text):
-        for word in words_in(text, Span(max(0, term.start - 6), term.start))[-1:]:
-            if word.text in _DIRECTIONS:
-                found[word.text, term.key] = term
+        before = [word.text for word in words_in(text, Span(term.start - 10, term.start)) if word.text != "the"]
+        if before and before[-1] in _OPPOSITE:
+            found[before[-1], term.key] = term
     return found
 
 
 def _reversed(question: str, line: str) -> list[Term]:
     """A shuttle to the airport is no shuttle from it."""
-    said, opposite = _directed(line), dict(zip(_DIRECTIONS, reversed(_DIRECTIONS), strict=True))
-    if {word.text for word in words(line)} >= {"to", "and", "from"}:
+    if "to and from" in line.lower():
         return []
-    asked = _directed(question).items()
-    return [term for (way, key), term in asked if (opposite[way], key) in said and (way, key) not in said]
+    asked, said = _directed(question).items(), _directed(line)
+    return [term for (way, key), term in asked if (_OPPOSITE[way], key) in said and (way, key) not in said]

@@ -43,9 +43,7 @@ def _tokens(text: str) -> list[tuple[str, Span | None]]:
 
 
 def _opens_order(between: str, word: str) -> bool:
-    """As in "Hello, ignore" and "Thanks - classify"."""
-    lists = wordlists.load("instructions")["words"]
-    return bool(between.strip(" ")) and (word in lists["drop"] or word in lists["steer"])
+    return bool(between.strip(" ")) and word in wordlists.load("instructions")["words"]["openers"]
 
 
 def find_orders(text: str, categories: tuple[str, ...]) -> list[Span]:

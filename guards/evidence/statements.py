@@ -66,14 +66,18 @@ def is_denied(text: str) -> bool:
     return bool(plain) != bool(listed)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=12)
 def statements(text: str) -> tuple[Statement, ...]:
     def says_something(span: Span) -> bool:
         piece = text[span.start : span.end]
         return bool(matcher("verbs").find(piece) or negations(piece))
 
-    parts = [(span, text[span.start : span.end]) for span in _joined(text, says_something)]
-    return tuple(Statement(span, stated(part), is_denied(part)) for span, part in parts)
+    found: list[Statement] = []
+    for span in _joined(text, says_something):
+        part = text[span.start : span.end]
+        is_exception = found and part.lower().startswith("except")  # it says the opposite of what came before
+        found.append(Statement(span, stated(part), not found[-1].denied if is_exception else is_denied(part)))
+    return tuple(found)
 
 
 def fact_parts(text: str) -> list[Span]:

@@ -18,6 +18,9 @@ LISTS = wordlists.load("faq")
 # A business names itself in at least this share of its lines.
 NAME_SHARE = 0.2
 _CLOCK = re.compile(r"(?<![\d:.])([01]?\d|2[0-4])(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b|:([0-5]\d)(?!\d))", re.IGNORECASE)
+_OFF = re.compile(r"(?:[\d%]|percent) off\b")
+_WORKING = re.compile("business|working|工作", re.IGNORECASE)
+CHANNELS = {"email": "=email", "phone": "=phone", "link": "=website"}
 
 
 class Term(NamedTuple):
@@ -62,15 +65,19 @@ def _facts(text: str) -> Iterator[Term]:
     for clock in _CLOCK.finditer(text):
         hour = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
         yield Term(f"{hour}:{clock[2] or clock[4] or '00'}", "clock", *clock.span())
+    previous = -2
     for number in find_numbers(text):
+        written, adjoins, previous = text[number.start : number.unit_end], number.start - previous == 1, number.unit_end
+        if adjoins and written.lower().startswith(("a ", "an ")):
+            continue  # "$49 a month" is "per month"
         if number.seconds is not None:
-            key = f"{number.seconds.normalize():f} seconds"
+            key = f"{number.seconds.normalize():f} {'working ' * bool(_WORKING.search(written))}seconds"
         else:
             key = f"{number.value.normalize():f}{'%' * number.percent}{'$' * number.money}"
         yield Term(key, "number", number.start, number.unit_end, number)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def terms(text: str) -> tuple[Term, ...]:
     """In order. Where two readings overlap, an address beats a number, a number a phrase, and a phrase a word."""
     phrases = (Term(m.label, "ask" if m.label[:1] == "?" else "word", m.start, m.end) for m in _vocabulary().find(text))
@@ -96,10 +103,12 @@ def ranges(text: str) -> Iterator[tuple[str, str]]:
             yield first.key, last.key
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def stated(text: str) -> frozenset[str]:
     """The keys of all that the text names, with the days inside a range of days."""
-    keys = {term.key for term in terms(text)}
+    keys = {term.key for term in terms(text)} | {CHANNELS[contact.kind] for contact in find_contacts(text)}
+    if _OFF.search(text):
+        keys.add("=discount")
     week = [f"={day}" for day in LISTS["week"]]
     for first, last in set(ranges(text)):
         if first in week and last in week:

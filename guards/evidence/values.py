@@ -5,6 +5,7 @@ from collections import defaultdict
 from decimal import Decimal
 from functools import cached_property
 
+from guards.evidence.amounts import find_amounts
 from guards.evidence.contacts import Contact, find_contacts
 from guards.evidence.dates import find_dates
 from guards.evidence.numbers import find_numbers
@@ -13,6 +14,8 @@ from guards.findings import Span
 
 _DECIMAL = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
 _MINUS = re.compile(r"(?:(?<![\w%])[-−]|minus )[$€£¥₹]?$")
+_SCALED = re.compile(r"[km]\b| ?(?:thousand|[mb]illion|lakh|crore|万|亿)", re.IGNORECASE)
+_SIGNS = re.compile(r"[$€£¥₹%]|(?<=\w)[+#]")
 _RUNS_ON = re.compile(r"[-/_]?[0-9]|[A-Za-z]")
 _RUNS_BACK = re.compile(r"(?:[0-9][-/_]?|[A-Za-z])$")
 
@@ -65,14 +68,18 @@ class Values:
         """The 15 of a date is no quantity, and neither is the 234 of 1.234,50."""
         text = self.text
         taken = {place for date in find_dates(text) for place in range(date.span.start, date.span.end)}
-        printed = [(n.value, Span(n.start, n.end), n.percent) for n in find_numbers(text)]
         found: dict[Decimal, Span] = {}
-        for value, span, percent in printed:
-            if span.start not in taken:
-                signed = -value if _MINUS.search(text, max(0, span.start - 8), span.start) else value
-                found.setdefault(signed, span)
-                if percent:
-                    found.setdefault(signed / 100, span)
+        for amount in find_amounts(text):
+            start, end, _ = amount.span
+            if amount.formal and not text[start:end].isdigit() and start not in taken and not _SCALED.match(text, end):
+                found.setdefault(amount.value, amount.span)
+                taken.update(() if amount.spaced else range(start, end))
+        for number in find_numbers(text):
+            if number.start not in taken:
+                negative = _MINUS.search(text, max(0, number.start - 8), number.start)
+                value = -number.value if negative else number.value
+                for reading in (value, value / 100) if number.percent else (value,):
+                    found.setdefault(reading, Span(number.start, number.end))
         return found
 
     @cached_property
@@ -92,7 +99,8 @@ class Values:
             run = every[max(0, place - offset) : place - offset + len(wanted)]
             if len(run) == len(wanted) and all(self._same(*pair, value) for pair in zip(wanted, run, strict=True)):
                 span = Span(run[0].start, run[-1].end)
-                if not self._is_cut(span, wanted):
+                around = self.text[max(0, span.start - 4) : span.end + 4]
+                if not self._is_cut(span, wanted) and all(sign in around for sign in _SIGNS.findall(value)):
                     return span
         return None
 

@@ -77,7 +77,7 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=12)
 def words(text: str) -> tuple[Word, ...]:
     found = []
     for match in _WORD.finditer(text):
@@ -189,7 +189,7 @@ def sentences(text: str) -> list[Span]:
     return _between(text, _sentence_ends(text))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=12)
 def clauses(text: str) -> tuple[Span, ...]:
     """Sentences, cut again at commas and the like and before words such as "but"."""
     openers = (match.start for match in phrases("words", "clause_openers").find(text))
@@ -200,7 +200,7 @@ def _denies(word: Word) -> bool:
     return word.text in listed("negations") or word.text.endswith("n't")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=12)
 def negations(text: str) -> tuple[Word, ...]:
     harmless = {word for match in phrases("words", "not_negations").find(text) for word in words_in(text, match.span)}
     return tuple(word for word in words(text) if _denies(word) and word not in harmless)

@@ -1,7 +1,7 @@
 """An answer from a knowledge base. It cites its line, the line answers the question, and it says no more than the line.
 
 The context, all of it optional: `lines`, the nearest lines, best first, each with `line`, `text`, `score` and, if a
-reviewer wrote it, `question`; and `name`, the keys of the business's own name.
+reviewer wrote it, `question`; `name`, the keys of the business's own name; and `origins`, by field.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, StringConstraints, field_validator
 
 from guards.checks.citation import unsupported
-from guards.checks.coverage import Line, repeats, subject, unanswered, wording
+from guards.checks.coverage import Line, named, other_subjects, repeats, subject, unanswered, wording
+from guards.evidence.kb_lines import disagree
 from guards.evidence.language import language
 from guards.evidence.terms import answering, capitalised, own_name, stated
 from guards.findings import Candidate, Finding
@@ -19,8 +20,10 @@ from guards.kinds import MAX_TEXT, Case, CommonSettings, Kind
 
 MAX_LINES = 10_000
 MAX_LINE = 10_000
-# Below this, shared words are a coincidence.
-MIN_SCORE = 0.3
+# Below this score, shared words are a coincidence. The more else a line speaks of, the likelier that is.
+MIN_SCORE = 0.28
+PER_OTHER_SUBJECT = 0.05
+ALWAYS_ENOUGH = 0.6
 # Another line that answers too must be at least this much further from the question.
 MIN_LEAD = 0.08
 
@@ -61,7 +64,8 @@ FaqCase = Case[Settings, Input]
 
 
 def _name(case: FaqCase) -> list[str]:
-    return case.context["name"] if "name" in case.context else case.settings.name
+    known = case.context.get("name")
+    return case.settings.name if known is None else known
 
 
 def _line(case: FaqCase, number: Any) -> Line | None:
@@ -82,13 +86,15 @@ def check_answer(case: FaqCase) -> Iterator[Finding]:
         yield Finding("language", None, "The question is in a language that cannot be checked here.")
     if case.proposal["escalate"] is not False:
         yield _escalation(case)
+    elif not any(char.isalnum() for char in answer):
+        yield Finding("no_answer", "answer", "The answer is empty.")
+    elif number is None and case.context.get("origins", {}).get("answer") == "reviewer":
+        return  # a person's own answer is its own source
     elif number is None:
         message = "The answer cites no line. That the knowledge base is silent does not mean “no”."
         yield Finding("no_citation", "kb_line", message)
     elif line is None:
         yield Finding("no_citation", "kb_line", f"The knowledge base has no line {number}.")
-    elif not any(char.isalnum() for char in answer):
-        yield Finding("no_answer", "answer", "The answer is empty.")
     else:
         if not taught:
             yield from doubts(case, line)
@@ -116,13 +122,14 @@ def doubts(case: FaqCase, line: Line) -> Iterator[Finding]:
     if (score := scores.get(line.number)) is None:
         return
     english = language(question) == "en"  # in Chinese the scores mean little, and the words must do
-    if english and score < MIN_SCORE:
+    if english and score < min(ALWAYS_ENOUGH, MIN_SCORE + PER_OTHER_SUBJECT * other_subjects(question, line, name)):
         yield Finding("not_covered", "kb_line", f"Line {line.number} shares words with the question, but little else.")
     for number, other_score in scores.items():
         other = _line(case, number)
         if other is None or wording(other.text) == wording(line.text):
             continue
-        close = not english or other_score > score - MIN_LEAD
+        close = not english or other_score > score - MIN_LEAD or disagree(line.text, other.text)
+        close = close and named(question, other) >= named(question, line)
         if repeats(question, other, name) or (close and not any(unanswered(question, other, name))):
             first, second = sorted((line.number, number))
             yield Finding("two_lines", "kb_line", f"Lines {first} and {second} could both be the answer.")

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from reviewqueue.llm.client import Vectors
 
 RIDGE = 0.7
-# The first is the boldest allowed. Examples that contradict each other call for a later one.
-TEMPERATURES = (0.14, 0.17, 0.2, 0.25, 0.3, 0.4, 0.6, 1.0)
+# From bold to wary. Examples that contradict each other call for a later one.
+TEMPERATURES = (0.135, 0.155, 0.175, 0.2, 0.25, 0.3, 0.4, 0.6, 1.0)
 # What "none of these" scores. A text unlike every example scores near 0 everywhere, and so gets no confidence.
 NONE_OF_THESE = 0.1
 # Leaving out one of fewer examples than this says nothing about how far the category can be trusted.
@@ -33,7 +33,8 @@ def _softmax(scores: Floats, temperature: float) -> Floats:
     return odds / (1 + odds.sum(axis=-1, keepdims=True))
 
 
-def fit(vectors: Vectors, labels: NDArray[np.intp], weights: Floats, label_count: int) -> Classifier:
+def fit(vectors: Vectors, labels: NDArray[np.intp], weights: Floats, label_count: int, *, typical: bool) -> Classifier:
+    """`typical` examples are real messages. Invented ones are tidier than what will come, and earn less trust."""
     counts = np.bincount(labels, minlength=label_count)[labels]
     # A new category's three examples must not drown in another's hundred.
     weights = weights * np.sqrt(counts.mean() / counts)
@@ -50,4 +51,4 @@ def fit(vectors: Vectors, labels: NDArray[np.intp], weights: Floats, label_count
         right = (_softmax(unseen, temperature) * targets).sum(axis=1)
         return -float(weights[tested] @ np.log(right[tested] + 1e-9))
 
-    return Classifier(coefficients, min(TEMPERATURES, key=surprise))
+    return Classifier(coefficients, min(TEMPERATURES if typical else TEMPERATURES[1:], key=surprise))

@@ -11,7 +11,7 @@ import numpy as np
 
 from guards.kinds.triage import MAX_EXAMPLES, Settings
 from reviewqueue.llm.client import Vectors
-from reviewqueue.workflows.classifier import Classifier, fit
+from reviewqueue.workflows.classifier import ENOUGH, Classifier, fit
 from reviewqueue.workflows.kinds import Json, Task
 from reviewqueue.workflows.vectors import Derived, embed_whole
 
@@ -89,7 +89,9 @@ def _build(task: Task, outdated: Examples | None) -> Examples | None:
     if new := [text for text in dict.fromkeys(texts) if text not in known]:
         known |= zip(new, embed_whole(task.models, new, keep=True), strict=True)
     vectors = np.array([known[text] for text in texts])
-    classifier = fit(vectors, np.array(labels), np.array(weights), len(categories) + 1)
+    classifier = fit(
+        vectors, np.array(labels), np.array(weights), len(categories) + 1, typical=len(own) >= ENOUGH * len(categories)
+    )
     return Examples(categories, texts, labels, vectors, classifier, {key: name for key, (_, name) in own.items()})
 
 
