@@ -33,7 +33,7 @@ def risky_advice(text: str, *, is_action: bool) -> list[Span]:
 
 
 def _in_english(clause: str, is_action: bool) -> Iterator[Match]:
-    harmless = {match.start for match in phrases("advice", "harmless").find(clause)}
+    harmless = {match.start for match in phrases("advice", "harmless", stemmed=True).find(clause)}
     for verb in phrases("advice", "verbs", stemmed=True).find(clause):
         before = [word.text for word in words_in(clause, Span(0, verb.start))[-5:] if word.text.isascii()]
         after = [word.text for word in words_in(clause, Span(verb.end, len(clause)))[:4]]
@@ -45,9 +45,11 @@ def _in_english(clause: str, is_action: bool) -> Iterator[Match]:
 def _is_advice(verb: Sequence[Word], before: list[str], after: list[str], strict: bool) -> bool:
     form = verb[1 if verb[0].text == "re" else 0].text
     previous = before[-1] if before else ""
-    if form.endswith("ed") or (form in _english("irregular_participles") and previous in ("be", "been", "was", "were")):
+    if form.endswith("ed") or (form in _english("irregular_participles") and _any(before[-2:], "being")):
         # "Should be deleted" and "have it restarted", but not "may have been deleted".
-        return (previous in ("be", "it", "them") and _any(before[-4:-1], "before_participle")) or previous == "needs"
+        return (
+            previous in ("be", "is", "are", "it", "them") and _any(before, "before_participle")
+        ) or previous == "needs"
     if _any(before[-3:], "calling_for") and not _any(before[-2:], "before_description") and "for" not in before[-2:]:
         return previous != "may" and not (form.endswith("s") and "the" in before[-2:])
     if _any(after, "endorsing") and not form.endswith("s"):

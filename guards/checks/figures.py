@@ -38,7 +38,7 @@ class Figures:
             self._marks.update(marks.values())
             for number in find_numbers(rest) if path != "id" else ():
                 units = self._quantities.setdefault(number.value, set())
-                units.add(unit := _measure(number) or _unit(path) or common)
+                units.add(unit := _measure(number) or _unit(path) or ("" if _has_own_unit(path) else common))
                 if not unit and number.value > 1 and (is_share or _is_share(path)):
                     units.add("percent")
         self._marks.add(str(facts.get("id")).lower())
@@ -68,7 +68,7 @@ class Figures:
             return unit in units
         following = words(text[number.end : number.end + 12])[:1]
         if following and following[0].text in wordlists.load("figures")["counted"]:
-            return "" in units and number.value % 1 == 0
+            return "" in units and number.value == int(number.value)
         return bool(units) or "percent" in self._quantities.get(number.value * 100, ())
 
 
@@ -97,6 +97,11 @@ def _unit(name: str) -> str:
     """The unit in a name such as "minutes" or "lag_seconds"."""
     units = (_measure(find_numbers(f"1 {part}")[0]) for part in re.findall(r"[^\W\d_]+|%", name[:100]))
     return next((unit for unit in units if unit not in ("", "times", "money")), "")
+
+
+def _has_own_unit(name: str) -> bool:
+    """The issue's `unit` is that of its measure, not of a count or a ratio beside it."""
+    return _is_share(name) or any(word.text in wordlists.load("figures")["counted"] for word in words(name))
 
 
 def _is_share(name: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from guards.checks.reply_style import listed, quoting, toned_passages
+from guards.checks.reply_style import listed, quoting, toned_passages, tones
 from guards.evidence.contacts import find_contacts
 from guards.evidence.numbers import Number, find_numbers
 from guards.evidence.review import details, sensitive_passages
@@ -71,9 +71,10 @@ def inventions(known: str, reply: str, borrowed: Collection[str]) -> Iterator[Fi
     keys = {detail.key for detail in details(known)} | {word.stem for word in words(known)}
     backed = [detail.span for detail in details(reply) if detail.key in keys]
     new = [detail for detail in details(reply) if not _overlaps(detail.span, backed)]
+    qualities = [match.span for match in phrases("reviews", "qualities").find(reply)]
     things = [thing for thing in _things_named(reply) if not _overlaps(thing, backed)]
     unknown = [thing for thing in things if _overlaps(thing, [detail.span for detail in new])]
-    unknown += [span for key, span in new if key in borrowed or _is_name(reply, span)]
+    unknown += [span for key, span in new if key in borrowed or span in qualities or _is_name(reply, span)]
     yield from quoting("invented_detail", "The review does not mention {}.", reply, unknown)
 
 
@@ -94,6 +95,8 @@ def _is_name(reply: str, span: Span) -> bool:
     return reply[span.start : span.end].istitle() and before[-1:].isalpha() and before[-1:].islower()
 
 
-def admissions(reply: str) -> Iterator[Finding]:
+def neutrality(reply: str) -> Iterator[Finding]:
     spans = listed("admissions", reply) + sensitive_passages(reply)
     yield from quoting("admission", "{} could be read as admitting fault.", reply, spans)
+    cheer = [match.span for match in tones(reply) if match.label == "cheer"]
+    yield from quoting("wrong_tone", "{} is no answer to so serious a review.", reply, cheer)

@@ -41,7 +41,7 @@ def opening(review: str, reply: str) -> Iterator[Finding]:
     """Thanks are welcome for something: "Thank you for praising the dosa", but not "for your review"."""
     for thanks in listed("thanks", reply)[:1]:
         before = reply[: thanks.start]
-        if len(words(before)) > _OPENING_WORDS or shared_details(review, before) or _tones(before):
+        if len(words(before)) > _OPENING_WORDS or shared_details(review, before) or tones(before):
             return
         rest = reply[thanks.start :]
         sentence = rest[: sentences(rest)[0].end]
@@ -63,23 +63,23 @@ def parroting(review: str, reply: str) -> Iterator[Finding]:
             return
 
 
-def _tones(reply: str) -> list[Match]:
+def tones(reply: str) -> list[Match]:
     found = phrases("replies", "tones").find(reply)
     return [m for m in found if m.label == "regret" or (m.label == "cheer" and not is_negated(reply, m.start, 3))]
 
 
 def toned_passages(reply: str) -> Iterator[Match]:
     """What follows each "glad" or "sorry", up to the next such word or pause."""
-    tones = _tones(reply)
-    for tone, following in zip(tones, [*tones[1:], None], strict=False):
+    found = tones(reply)
+    for tone, following in zip(found, [*found[1:], None], strict=False):
         limit = following.start if following else len(reply)
         pause = _TONE_ENDS.search(reply, tone.end, limit)
         yield Match(tone.end, pause.start() if pause else limit, tone.label)
 
 
 def tone(review: str, rating: float, reply: str) -> Iterator[Finding]:
-    felt, tones = mood(review, rating), _tones(reply)
-    cheer, regret = ([match.span for match in tones if match.label == label] for label in ("cheer", "regret"))
+    felt = mood(review, rating)
+    cheer, regret = ([match.span for match in tones(reply) if match.label == label] for label in ("cheer", "regret"))
     if cheer and felt == "complaint" and (rating <= 2 or not regret):
         yield in_reply("wrong_tone", "It is cheerful in answer to a complaint.", cheer)
     elif not regret and (rating <= 2 or (felt == "complaint" and rating < 4)):

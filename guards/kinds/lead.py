@@ -73,14 +73,15 @@ LeadCase = Case[Settings, Input]
 
 
 def _schema(settings: Settings) -> dict[str, Any]:
+    number_or_null = {"type": ["integer", "null"]}
     return {
         "type": "object",
         "required": list(FACTS),
         "properties": {
-            "has_budget": {"type": "boolean"},
-            "is_decision_maker": {"type": "boolean"},
-            "timeline_weeks": {"type": ["integer", "null"], "minimum": 0, "maximum": MAX_WEEKS},
-            "company_size": {"type": ["integer", "null"], "minimum": 1, "maximum": MAX_STAFF},
+            "has_budget": {"title": "Has a budget", "type": "boolean"},
+            "is_decision_maker": {"title": "Decides the purchase", "type": "boolean"},
+            "timeline_weeks": {"title": "Deadline in weeks", **number_or_null, "minimum": 0, "maximum": MAX_WEEKS},
+            "company_size": {"title": "Staff", **number_or_null, "minimum": 1, "maximum": MAX_STAFF},
             "score": {"type": "integer", "minimum": 0},
             "tier": {"enum": ["hot", "warm", "cold"]},
         },

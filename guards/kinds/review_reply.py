@@ -102,7 +102,7 @@ def _is_safe_to_post(case: ReplyCase) -> Iterator[Finding]:
     yield from reply_style.wording(reply)
     yield from reply_facts.promises(case.input.text, reply)
     if sensitive_passages(case.input.text):
-        yield from reply_facts.admissions(reply)
+        yield from reply_facts.neutrality(reply)
 
 
 def _evidence(case: ReplyCase) -> Iterator[Candidate]:

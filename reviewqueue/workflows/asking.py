@@ -13,6 +13,10 @@ from reviewqueue import config
 from reviewqueue.llm.client import Message, ModelUnavailable, TooLong
 from reviewqueue.workflows.kinds import Task
 
+# Parts of a shape. They allow no digit and no comma, and no run of spaces or hyphens for a stuck model to fill.
+_WORD = "[a-zA-Zà-ÿ_']+(-[a-zA-Z]+){0,2}"
+SHAPE_PARTS = {"word": _WORD, "words": f"{_WORD}( {_WORD})*"}
+
 
 class BadAnswer(Exception):
     """The answer is not the line that was asked for. `text` is what came instead."""
@@ -32,9 +36,11 @@ def conversation(task: Task, instructions: str, examples: Iterable[tuple[str, st
     return [*messages, {"role": "user", "content": question}]
 
 
-def ask_line(task: Task, messages: list[Message], pattern: str, max_tokens: int, **options: Any) -> str:
+def ask_line(task: Task, messages: list[Message], pattern: str, max_tokens: int, *, vary: bool = False) -> str:
     """A JSON string costs two tokens more than plain text, and lets a pattern (if not empty) steer every word."""
     schema = {"type": "string", **({"pattern": f"^{pattern}$"} if pattern else {})}
+    # Without chance, a second try mostly repeats the first, whatever it is told.
+    options: dict[str, Any] = {"temperature": 0.7, "seed": task.rerun * 1000 + len(task.models.calls)} if vary else {}
     # A penalty for repeating would work against copying from the question.
     call = task.models.chat(messages, max_tokens=max_tokens, schema=schema, repeat_penalty=1, **options)
     if call.cut_off:
@@ -46,6 +52,11 @@ def ask_line(task: Task, messages: list[Message], pattern: str, max_tokens: int,
     if not isinstance(line, str):
         raise BadAnswer(call.text, wrong_shape(call.text))
     return line.strip()
+
+
+def refusal(wording: str, faults: Iterable[Finding]) -> str:
+    """What a retry is told. It is not shown its draft, which a small model would copy."""
+    return wording.format(reasons=" ".join(fault.message for fault in faults))
 
 
 def wrong_shape(text: str) -> Finding:

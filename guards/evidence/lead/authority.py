@@ -26,6 +26,11 @@ def _is_writers(around: Statement) -> bool:
         return False
     holders = phrases("leads", "title_holders").find(around.before)
     if not holders:
-        return len(words(around.before)) <= _WORDS_IN_A_HEADING and not around.is_question
+        # "The director likes it" opens a sentence about someone else; ", the owner of" goes on about the writer.
+        return (
+            len(words(around.before)) <= _WORDS_IN_A_HEADING
+            and not around.before.lstrip().startswith("The ")
+            and not around.is_question
+        )
     between = around.before[holders[-1].end :]
     return holders[-1].label == "writer" and len(between.split()) <= _WORDS_BEFORE_TITLE

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from guards.evidence.lead.mentions import Mention, Statement, labels, statement_at
 from guards.evidence.numbers import find_numbers
-from guards.evidence.words import is_negated, negations, phrases, words
+from guards.evidence.words import negations, phrases, words
 from guards.findings import Span
 
 _NEGATION_REACH = 4
@@ -36,13 +36,21 @@ def _at_cue(around: Statement, cue: Span, stated: bool) -> Mention | None:
     whole = Span(cue.start - len(around.before.lstrip()), cue.end + len(around.after.rstrip(" \n,.;!，。")))
     signs = around.signs("budget_signs")
     amounts = [n for n in find_numbers(f"{around.before} {around.after}") if n.money or n.value >= 100]
-    following = words(around.after)[:_NEGATION_REACH]
-    negated = is_negated(around.before + " it", len(around.before) + 1, _NEGATION_REACH) or any(
-        word in following for word in negations(around.after)
-    )
-    if negated or "denies" in signs or (amounts and not any(amount.value for amount in amounts)):
+    if _is_negated(around) or "denies" in signs or (amounts and not any(amount.value for amount in amounts)):
         return Mention(False, whole)
     if around.is_question and not amounts:
         return None
     confirmed = stated or bool(amounts) or "confirms" in signs
-    return Mention(True, whole, sure=confirmed and "doubts" not in signs and not around.is_question)
+    doubted = "doubts" in signs or around.is_question or negations(around.before) or negations(around.after)
+    return Mention(True, whole, sure=confirmed and not doubted)
+
+
+def _is_negated(around: Statement) -> bool:
+    """As in "no budget" and "the budget for it is not approved", but not "a budget for a tool that does not crash"."""
+    if any(len(words(around.before[word.end :])) <= _NEGATION_REACH for word in negations(around.before)):
+        return True
+    return any(
+        len(words(around.after[: word.start])) < _NEGATION_REACH - 1
+        or "confirms" in labels("budget_signs", around.after[word.end :])
+        for word in negations(around.after)
+    )

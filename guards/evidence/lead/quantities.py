@@ -71,7 +71,7 @@ def timeline_mentions(text: str) -> Iterator[Mention]:
 
 
 def _is_doubtful(around: Statement) -> bool:
-    return bool(_list("time_signs", "doubts").find(around.before))
+    return bool(_list("time_signs", "doubts").find(around.before) or negations(around.before))
 
 
 def _length_of_time(text: str, low: Number, high: Number) -> Mention | None:
@@ -91,7 +91,7 @@ def _length_of_time(text: str, low: Number, high: Number) -> Mention | None:
 
 def size_mentions(text: str) -> Iterator[Mention]:
     for low, high in reversed(list(_with_ranges(text))):
-        if high.money or high.percent or high.seconds or high.value % 1 or not 0 < high.value <= MAX_STAFF:
+        if high.money or high.percent or high.seconds or not 1 <= high.value <= MAX_STAFF or high.value % 1:
             continue
         span = Span(low.start, high.end)
         around = statement_at(text, span)

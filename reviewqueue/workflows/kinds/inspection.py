@@ -1,6 +1,5 @@
 """One short model call for each note, so that a bad note costs only itself a retry and then a template."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,6 @@ from reviewqueue.llm.client import ModelUnavailable, TooLong
 from reviewqueue.workflows import asking
 from reviewqueue.workflows.kinds import Json, Origin, Proposal, Recipe, Task
 
-_WORDS = "[a-zA-Z_' -]+"  # no digits: the report prints the figures beside the note
 _LIMITS = ("threshold", "expected", "limit", "maximum", "minimum")
 
 
@@ -55,22 +53,21 @@ def propose(task: Task) -> Proposal:
 def _write(task: Task, issue: Issue, setbacks: list[Finding]) -> Json | None:
     """None if both tries fail. What was wrong with each is added to `setbacks`."""
     wording = asking.wording("inspection")[task.guard.settings.language]
-    variation = {"temperature": 0.8, "seed": task.rerun} if task.rerun else {}
+    shape = wording["shape"].format(**asking.SHAPE_PARTS)
     refusal = ""
     for _ in range(2):
         question = f"{_question(issue)}\n\n{refusal}".strip()
         messages = asking.conversation(task, wording["instructions"], wording["examples"], question)
         try:
-            draft = asking.ask_line(task, messages, wording["shape"].format(words=_WORDS), 56, **variation)
-            note = _split(draft)
+            # A retry is not left to chance: nobody reads a note before it goes, and a template beats a ramble.
+            note = _split(asking.ask_line(task, messages, shape, 48, vary=bool(task.rerun)))
             faults = list(note_findings(issue.model_dump(), note))
         except asking.BadAnswer as bad:
-            draft, faults = "", [bad.finding]
+            faults = [bad.finding]
         if not faults:
             return note
         setbacks += [replace(fault, field=f"notes.{issue.id}", spans=()) for fault in faults]
-        reasons = " ".join(fault.message for fault in faults)
-        refusal = wording["retry"].format(draft=json.dumps(draft, ensure_ascii=False), reasons=reasons)
+        refusal = asking.refusal(wording["retry"], faults)
     return None
 
 
@@ -88,7 +85,8 @@ def _question(issue: Issue) -> str:
     if figures := [facts[name] for name in _LIMITS if isinstance(facts.get(name), int | float)]:
         actual = facts.get("actual")
         if isinstance(actual, int | float) and not min(figures) <= actual <= max(figures):
-            side = "too high" if actual > max(figures) else "too low"
+            is_floor = not facts.keys().isdisjoint(("threshold", "expected", "minimum"))
+            side = "too high" if actual > max(figures) else "too low" if is_floor else "near the limit"
             facts = {name: value for name, value in facts.items() if name not in ("actual", "unit", *_LIMITS)}
     problem = _check_type(issue).get("means", "{check} {side}").format(check=issue.check, side=side).strip()
     return "; ".join([problem, *(f"{name} {value}" for name, value in facts.items())]).replace("_", " ")
@@ -114,6 +112,7 @@ RECIPE = Recipe(
     unaided=lambda task: _report(task, {}, []),
     headline=headline,
     settle=settle,
+    grading={"notes": None},
     parts=lambda output: {str(note["id"]): {part: note[part] for part in PARTS} for note in output["notes"]},
     samples=[
         {

@@ -16,7 +16,6 @@ from reviewqueue.workflows.kinds import Json, Origin, Proposal, Recipe, Task
 
 MAX_CHOICES = 4
 _NOT_QUOTED = re.compile(r"[^\w$€£,.+'-]+")
-_AMOUNT = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?k?")
 
 
 def unaided(task: Task) -> Proposal:
@@ -62,15 +61,15 @@ def _ask(task: Task, asked: dict[str, list[Mention]]) -> Json:
 
 def _choices(text: str, fact: str, mentions: list[Mention]) -> Json:
     """Values by the words that stand for them. A small model copies well, but cannot turn months into weeks."""
+    if fact == "has_budget":
+        return {"yes": True, "no": False}
     choices: Json = {}
     for mention in mentions:
         quote = _NOT_QUOTED.sub(" ", text[mention.span.start : mention.span.end]).strip()
-        if fact == "has_budget":
-            choices |= dict.fromkeys(["yes", *_AMOUNT.findall(quote)[:1]], True)
-        elif fact == "is_decision_maker" and not mention.sure:
+        if fact == "is_decision_maker" and not mention.sure:
             choices["decides"] = True  # copying "manager" would be no opinion on whether a manager decides
         else:
-            choices.setdefault(quote, mention.value)
+            choices = dict.fromkeys([quote, quote.removeprefix("a ")], mention.value) | choices
     return choices | {"none": NOTHING_STATED[fact]}
 
 
@@ -96,9 +95,7 @@ RECIPE = Recipe(
     noteworthy=lambda result: f"A hot lead, with a score of {result['score']}" if result["tier"] == "hot" else None,
     watched=lambda settings: ("score", "tier"),
     samples=[
-        {
-            "text": "I own a garden centre with 60 employees. Our budget is approved and we want to start in three weeks."
-        },
+        {"text": "I own a garden centre with 60 employees. The budget is approved, to start in three weeks."},
         {"text": "I'm the office manager. We might get a budget of $4,000 and would need it by March."},
         {"text": "Dear webmaster, we sell backlinks that boost your ranking within 2 weeks."},
     ],

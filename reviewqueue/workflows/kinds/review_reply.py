@@ -1,6 +1,5 @@
 """The model drafts a reply, is told once what was wrong with it, and then gives way to a template."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +15,7 @@ from reviewqueue.workflows import asking
 from reviewqueue.workflows.kinds import Decision, Json, Lesson, Proposal, Recipe, Task
 
 MAX_EXAMPLE = 400  # characters of a review, and of its reply: every later prompt carries them
-_WORDS = "[a-zA-Zà-ÿ' -]+"  # no digits, and no comma to start another thought
+_SECOND_THING = re.compile(r"(?<!,) and (?:the|your) [^,.!]+")
 _HALVES = re.compile(r"(?=, and sorry )")
 
 
@@ -34,8 +33,8 @@ def template(task: Task, setbacks: Sequence[Finding] = ()) -> Proposal:
     urgent, felt = bool(sensitive_passages(review.text)), mood(review.text, review.rating)
     if urgent:
         name = "sensitive"
-    elif felt == "praise" and review.rating >= 4:
-        name = "praise"
+    elif felt in ("praise", "at_odds"):
+        name = "praise" if review.rating >= 4 else "kind_words"
     else:
         name = "complaint" if felt == "complaint" and review.rating <= 2 else "unclear"
     reply = _pick(task, wording["templates"][name])
@@ -56,18 +55,16 @@ def propose(task: Task) -> Proposal:
     refusal = ""
     for _ in range(2):
         try:
-            draft = _draft(task, refusal)
-            output = {"reply": _with_closing(task, draft)}
-            faults = task.guard.judge(review, output, context).errors
+            for draft in _drafts(task, refusal):
+                output = {"reply": _with_closing(task, draft, _mood(review, refusal))}
+                if not (faults := task.guard.judge(review, output, context).errors):
+                    return Proposal(output, {"reply": "model"}, context, setbacks)
         except asking.BadAnswer as bad:
-            draft, faults = "", [bad.finding]
+            faults = [bad.finding]
         except (ModelUnavailable, TooLong) as error:
             return template(task, [*setbacks, asking.no_answer(error)])
-        if not faults:
-            return Proposal(output, {"reply": "model"}, context, setbacks)
         setbacks += [replace(fault, spans=()) for fault in faults]  # their draft is not the one that is shown
-        reasons = " ".join(fault.message for fault in faults)
-        refusal = _wording(review)["retry"].format(draft=json.dumps(draft, ensure_ascii=False), reasons=reasons)
+        refusal = asking.refusal(_wording(review)["retry"], faults)
     return template(task, setbacks)
 
 
@@ -91,7 +88,15 @@ def _example_details(task: Task) -> list[str]:
     return sorted(key for key in keys if not key.startswith("#"))
 
 
-def _draft(task: Task, refusal: str) -> str:
+def _mood(review: Input, refusal: str) -> str:
+    """Weighing good against bad is the hardest shape, so one star and a second try take the side of the stars."""
+    felt = mood(review.text, review.rating)
+    if felt == "mixed" and (refusal or review.rating < 2):
+        return "praise" if review.rating >= 4 else "complaint"
+    return felt
+
+
+def _drafts(task: Task, refusal: str) -> list[str]:
     """Held to a fixed shape, unless the owner has shown or described a voice of their own and this is the first try."""
     review, wording, examples = task.input, _wording(task.input), _examples(task)
     own_voice = bool(task.guard.settings.prompt) or any(example.get("edited") for example in examples)
@@ -101,10 +106,16 @@ def _draft(task: Task, refusal: str) -> str:
         [(example["review"], example["reply"]) for example in examples],
         f"{review.text}\n\n{refusal}".strip(),
     )
-    shape = "" if own_voice and not refusal else wording["shapes"].get(mood(review.text, review.rating), "")
-    variation = {"temperature": 0.8, "seed": task.rerun} if task.rerun else {}
-    draft = asking.ask_line(task, messages, shape.format(words=_WORDS), 48 if shape else 120, **variation)
-    return _without_run_ons(draft, wording["run_ons"]) if shape else draft
+    shape = "" if own_voice and not refusal else wording["shapes"].get(_mood(review, refusal), "")
+    vary = bool(task.rerun or refusal)
+    draft = asking.ask_line(task, messages, shape.format(**asking.SHAPE_PARTS), 48 if shape else 120, vary=vary)
+    if not shape:
+        return [draft]
+    for pattern, better in wording["rewordings"].items():
+        draft = re.sub(pattern, better, draft)
+    draft = _without_run_ons(draft, wording["run_ons"])
+    # The second thing that the model names is the one it tends to make up, and the sentence stands without it.
+    return [draft, _SECOND_THING.sub("", draft)]
 
 
 def _without_run_ons(draft: str, run_ons: list[str]) -> str:
@@ -115,10 +126,11 @@ def _without_run_ons(draft: str, run_ons: list[str]) -> str:
     return "".join(halves) + draft[-1:]
 
 
-def _with_closing(task: Task, draft: str) -> str:
+def _with_closing(task: Task, draft: str, felt: str) -> str:
     if len(sentences(draft)) != 1:
         return draft
-    wording, felt = _wording(task.input), mood(task.input.text, task.input.rating)
+    wording = _wording(task.input)
+    felt = "mixed" if felt == "complaint" and task.input.rating > 2 else felt  # a grumble needs no plea
     with_contact = wording["closings_with_contact"].get(felt) if task.guard.settings.contact else None
     return draft + wording["space"] + _pick(task, with_contact or wording["closings"][felt])
 
@@ -150,6 +162,7 @@ RECIPE = Recipe(
     headline=headline,
     always_review=True,
     learn=learn,
+    grading={"reply": None},
     samples=[
         {"text": "The sourdough was still warm and the window seat is a delight.", "rating": 5, "author": "Sam"},
         {"text": "We waited 40 minutes for our soup, and it arrived cold.", "rating": 2},
