@@ -94,3 +94,9 @@ class Api:
 @pytest.fixture
 def api(db):
     return Api(create_token("tests"))
+
+
+@pytest.fixture(autouse=True)
+def _no_chance_audits(monkeypatch):
+    """Only `audit_share: 1` samples a job in tests."""
+    monkeypatch.setattr("reviewqueue.insights.audit.draw", lambda: 0.999)

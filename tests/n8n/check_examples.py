@@ -8,9 +8,9 @@ from pathlib import Path
 
 import httpx
 import pytest
+from tests.browser.reviewer import correct_in_browser
 
 from reviewqueue.local.server import free_port
-from tests.browser.reviewer import correct_in_browser
 from tests.stack import PATIENCE, SHORT_TIMES, Stack, until
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "n8n"
@@ -58,7 +58,10 @@ def n8n(stack, receiver, tmp_path):
     for id in ("reviewqueueGuard", "reviewqueueEach"):
         subprocess.run([command, "update:workflow", f"--id={id}", "--active=true"], env=environment, check=True)
     log = tmp_path / "n8n.log"
-    with log.open("w") as file, subprocess.Popen([command, "start"], env=environment, stdout=file, stderr=file) as server:
+    with (
+        log.open("w") as file,
+        subprocess.Popen([command, "start"], env=environment, stdout=file, stderr=file) as server,
+    ):
         try:
             until(lambda: "Editor is now accessible" in log.read_text(), "n8n to start", 600)
             with httpx.Client(base_url=f"{url}/webhook/", timeout=PATIENCE, trust_env=False) as client:
@@ -83,13 +86,20 @@ def guard_an_llm_node(n8n, stack, receiver):
         n8n.post("guard-a-message", json=message).raise_for_status()
     passed, held = receiver.calls
     assert (passed.path, passed.job["result"]["category"]) == ("/Use-the-result", "billing")
-    assert (held.path, held.job["result"], held.job["findings"][0]["guard"]) == ("/A-person-has-it", None, "range_drift")
+    assert (held.path, held.job["result"], held.job["findings"][0]["guard"]) == (
+        "/A-person-has-it",
+        None,
+        "range_drift",
+    )
 
 
 def wait_for_fifty_items(n8n, stack, receiver):
     def invoice(number):
         date = "03/04/2026" if number == 7 else "23 March 2026"  # no one but a person can settle the seventh
-        return {"id": number, "text": f"Corner Print Shop\nInvoice No: {5500 + number}\nDate: {date}\nTotal {number}.50"}
+        return {
+            "id": number,
+            "text": f"Corner Print Shop\nInvoice No: {5500 + number}\nDate: {date}\nTotal {number}.50",
+        }
 
     n8n.post("send-invoices", json={"items": [invoice(number) for number in range(1, 51)]}).raise_for_status()
     until(lambda: len(receiver.calls) == 49, "the 49 that need no person", 600)

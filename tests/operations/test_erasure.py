@@ -47,7 +47,9 @@ def test_erasing_leaves_the_content_in_no_table(client, triage, make_user, api):
     assert api.get(f"jobs/{job.id}").json()["result"] is None
 
 
-def test_retention_is_off_by_default_and_then_keeps_results_and_whatever_waits(make_workflow, ollama, settings, receiver):
+def test_retention_is_off_by_default_and_then_keeps_results_and_whatever_waits(
+    make_workflow, ollama, settings, receiver
+):
     invoices = make_workflow("invoice", allowed_hosts=["127.0.0.1"])
     receiver.status = 500
     text = "Corner Print Shop\nInvoice No: {}\nDate: 23 March 2026\nTotal 40.00"
