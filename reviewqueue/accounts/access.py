@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
 from reviewqueue.accounts.models import Grant, Role
 from reviewqueue.workflows.models import Workflow
@@ -32,3 +33,22 @@ def require_role(user: User, workflow_id: int, role: Role) -> Role:
     if held < role:
         raise PermissionDenied
     return Role(held)
+
+
+def require_workflow(request: HttpRequest, slug: str, role: Role) -> Workflow:
+    workflow = get_object_or_404(Workflow, slug=slug)
+    require_role(user_of(request), workflow.id, role)
+    return workflow
+
+
+def require_any(request: HttpRequest, role: Role) -> QuerySet[Workflow]:
+    """For a page that lists workflows: those in which the user has this role."""
+    workflows = workflows_for(user_of(request), role)
+    if not user_of(request).is_superuser and not workflows.exists():
+        raise PermissionDenied
+    return workflows
+
+
+def require_superuser(request: HttpRequest) -> None:
+    if not user_of(request).is_superuser:
+        raise PermissionDenied

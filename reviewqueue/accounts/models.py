@@ -31,8 +31,26 @@ class Token(models.Model):
     hint = models.CharField(max_length=8)  # the first characters, to tell tokens apart
     all_workflows = models.BooleanField(default=False)
     workflows = models.ManyToManyField(Workflow, blank=True, related_name="tokens")
+    created_by = models.CharField(max_length=150, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.name
+
+
+class Invitation(models.Model):
+    """A link that gives one person a role. Using it deletes it."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    note = models.CharField(max_length=120, blank=True)
+    role = models.PositiveSmallIntegerField(choices=Role.choices)
+    workflows = models.ManyToManyField(Workflow, blank=True, related_name="+")
+    superuser = models.BooleanField(default=False)
+    created_by = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        if self.superuser:
+            return "Admin of everything"
+        return f"{self.get_role_display()} of {', '.join(map(str, self.workflows.all()))}"

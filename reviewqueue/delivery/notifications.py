@@ -3,7 +3,9 @@
 import hashlib
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from guards.plain_json import storable
 from reviewqueue.delivery.models import Channel, Notification, Topic
@@ -36,3 +38,12 @@ def listeners(topic: str, workflow: Workflow | None) -> QuerySet[Channel]:
 def finish(notifications: QuerySet[Notification], **changes: object) -> None:
     """Sent, or no longer worth sending."""
     notifications.filter(pending=True).update(pending=False, title="", body="", link="", **changes)
+
+
+@transaction.atomic
+def save_channel(channel: Channel) -> None:
+    """A mended channel is tried again at once, and one that is narrowed drops the news it may no longer hear."""
+    channel.failures, channel.resting_until = 0, timezone.now()
+    channel.save()
+    heard = Q(topic__in=channel.topics) & (Q(workflow=channel.workflow) if channel.workflow else Q())
+    finish(channel.notifications.exclude(heard))

@@ -1,0 +1,1 @@
+"""Setting workflows up without code, putting jobs in by hand, and taking results out."""

@@ -10,6 +10,8 @@ from reviewqueue.delivery.addresses import Refused, check_url
 from reviewqueue.workflows.models import Workflow
 from reviewqueue.workflows.versions import activate, add_version, create_workflow
 
+HOST_PATTERN = r"^[A-Za-z0-9_.:\[\]-]{1,260}$"
+
 
 class Definition(BaseModel):
     """`name`, `endpoint` and `allowed_hosts` stay as they are when left out."""
@@ -21,7 +23,7 @@ class Definition(BaseModel):
     settings: dict[str, Any] = {}
     name: str | None = Field(None, min_length=1, max_length=120)
     endpoint: str | None = None
-    allowed_hosts: list[Annotated[str, Field(pattern=r"^[\w.:\[\]-]{1,260}$")]] | None = None
+    allowed_hosts: list[Annotated[str, Field(pattern=HOST_PATTERN)]] | None = None
 
 
 @transaction.atomic

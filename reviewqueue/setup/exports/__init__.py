@@ -1,0 +1,1 @@
+"""Results as files. Everything streams, so memory does not grow with the number of rows."""

@@ -1,0 +1,1 @@
+"""Forms. Those for settings and input are generated from each kind's types."""
