@@ -35,6 +35,9 @@ SCHEMA = {
         "kb_line": {"type": ["integer", "null"], "minimum": 1, "title": "Cited line"},
         "escalate": {"type": ["boolean", "null"], "title": "Needs a person"},
     },
+    # Only an escalation may be empty, so that no approval can send an empty answer.
+    "if": {"required": ["escalate"], "properties": {"escalate": {"const": False}}},
+    "then": {"properties": {"answer": {"type": "string", "minLength": 1}}},
 }
 
 

@@ -179,7 +179,7 @@ def test_shared_words_with_a_low_score_are_a_coincidence():
     assert reasons(REFUND, "Can I get a refund?", context=context) == {"not_covered"}
 
 
-@pytest.mark.parametrize(("answer", "expected"), [("We do.", []), ("", ["no_answer"])])
+@pytest.mark.parametrize(("answer", "expected"), [("We do.", []), (" ", ["no_answer"]), ("", ["range_drift"])])
 def test_a_reviewers_own_answer_needs_no_line(answer, expected):
     output, context = {"answer": answer, "kb_line": None, "escalate": False}, {"origins": {"answer": "reviewer"}}
     assert [found.guard for found in judge("faq", {}, {"question": "Do you?"}, output, context).findings] == expected
