@@ -38,11 +38,15 @@ def check_fields(reading: Reading, proposal: Mapping[str, Any]) -> Iterator[Find
 def _mismatch(field: str, answer: Answer, proposed: Any) -> Finding:
     name = NAMES[field]
     if proposed is None:
-        return Finding("left_out", field, f"The {name} is printed ({answer.value}) but was left out.", _spans(answer.best))
+        return Finding(
+            "left_out", field, f"The {name} is printed ({answer.value}) but was left out.", _spans(answer.best)
+        )
     instead = f"The document gives {answer.value}." if answer.best else f"The document gives no {name}."
     printed = next((option for option in answer.options if same(field, option.value, proposed)), None)
     if printed and answer.warning:
-        return Finding(answer.warning.guard, field, f"This {name} fails its check digit or is not the seller's.", _spans(printed))
+        return Finding(
+            answer.warning.guard, field, f"This {name} fails its check digit or is not the seller's.", _spans(printed)
+        )
     if printed:
         message = f"This is on the document, but it is not the {name}. {instead}"
         return Finding("wrong_role", field, message, _spans(answer.best, printed))

@@ -10,10 +10,10 @@ from guards.wordlists import load
 
 _SPACES = " \xa0\u202f\u2009"
 _NUMBER = re.compile(
-    rf"""(?=[\d.])(?<![\d])(?<!\d[.,/:])(?:
+    rf"""(?=[\d.,])(?<![\d])(?<!\d[.,/:])(?:
         [1-9]\d{{0,2}}(?:[{_SPACES}]\d{{3}}){{1,4}}(?:[.,]\d\d)?(?![.,]?\d)
       | \d{{1,15}}(?:[.,'’]\d{{1,6}}){{0,6}}
-      | (?<![\w.])\.\d\d
+      | (?<![\w.])\.\d\d | (?<=[ ]{{2}}),\d\d
     )(?![.,/:]?\d|[ ]?%)""",
     re.VERBOSE | re.ASCII,
 )
@@ -50,7 +50,14 @@ def find_amounts(text: str) -> list[Amount]:
         if trail and not lead:
             after = after[trail.end() :]
         mark = lead["mark"] if lead else trail["mark"] if trail else ""
-        formal = bool(mark) or (not digits.isdigit() and value.as_tuple().exponent in _exponents(digits, point))
+        if digits.isdigit() and mark in _wordlike_codes():
+            mark = ""
+        is_rate = -int(value.as_tuple().exponent) > 3
+        formal = (
+            (not is_rate
+            and bool(mark))
+            or (not digits.isdigit() and value.as_tuple().exponent in _exponents(digits, point))
+        )
         spaced = " " in digits and "," not in digits and not lead
         found.append(Amount(Span(start, end), -value if _negative(before, after) else value, mark, formal, spaced))
     return found
@@ -71,8 +78,15 @@ def mark_pattern() -> str:
 
 
 @cache
+def _wordlike_codes() -> set[str]:
+    return set(load("currencies")["wordlike"].split()) & set(load("currencies")["codes"].split())
+
+
+@cache
 def _mark_before() -> re.Pattern[str]:
-    return re.compile(rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?P<mark>{mark_pattern()})\.?[{_SPACES}]{{0,3}}(?P<sign>[-−(]?)$")
+    return re.compile(
+        rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?P<mark>{mark_pattern()})\.?[{_SPACES}]{{0,3}}(?P<sign>[-−(]?)$"
+    )
 
 
 @cache

@@ -61,7 +61,7 @@ def _pattern(partial: bool) -> re.Pattern[str]:
     spellings = [
         rf"{figures}(?P<figures>\d\d?{mark}\d\d?{mark}\d{{4}}|\d{{4}}{mark}\d\d?{mark}\d\d?"
         # With a short year it is easily part of a code, so it must stand free and have no gaps.
-        r"|(?<![a-z])\d\d?(?P<mark>[-./])\d\d?(?P=mark)\d\d(?!(?P=mark)\d\d?(?![\d.])))(?!\d|/\d)",
+        r"|(?<![a-z])(?<![a-z][-/])\d\d?(?P<mark>[-./])\d\d?(?P=mark)\d\d(?!(?P=mark)\d\d?(?![\d.])))(?!\d|/\d)",
         r"(?<!\d)(?P<chinese>\d{4} {0,3}年 {0,3}\d\d? {0,3}月 {0,3}\d\d?(?!\d)(?: {0,3}[日号])?)",
         rf"{figures}(?P<year_first>\d{{4}}[-/ ]{month}[-/ ]\d\d?)(?![\d:,.]?\d)",
         rf"{figures}(?<!\d:)(?P<day_first>{day}"

@@ -27,7 +27,9 @@ class Settings(CommonSettings):
     ask_model: Literal["when_needed", "always"] = Field(
         "when_needed", title="Ask the model", description="Only where code finds nothing, or about every field."
     )
-    read_xml: bool = Field(True, title="Read e-invoice data", description="Use the XML inside a Factur-X or ZUGFeRD PDF.")
+    read_xml: bool = Field(
+        True, title="Read e-invoice data", description="Use the XML inside a Factur-X or ZUGFeRD PDF."
+    )
 
 
 class Input(BaseModel):

@@ -1,12 +1,27 @@
 """Which countries and language a document shows."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from guards.evidence.invoice.sheet import Sheet
 from guards.wordlists import load
 
+_DAY_FIRST = {f"language:{code}" for code in ("de", "fr", "es", "it", "nl", "pt")}
+_TELLING = (
+    "invoice",
+    "receipt",
+    "credit",
+    "date",
+    "due",
+    "total",
+    "amount",
+    "sub",
+    "net",
+    "tax",
+    "paid",
+    "heading",
+    "issued",
+)
 _US_STATES = (
     "AL AK AZ AR CA CO CT DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR PA "
     "RI SC SD TN TX UT VT VA WA WV WI WY"
@@ -39,16 +54,12 @@ def find_countries(sheet: Sheet) -> list[Mention]:
     return found
 
 
-def language_of(sheet: Sheet) -> str:
-    """By the labels that belong to one language alone. Empty unless one clearly leads."""
-    counts: Counter[str] = Counter()
-    for tags, times in Counter(term.tags for term in sheet.terms if term.end - term.start > 3).items():
-        languages = [tag for tag in tags if tag.startswith("language:")]
-        if len(languages) == 1:
-            counts[languages[0].removeprefix("language:")] += times
-    del counts["companies"]
-    (first, most), (_, next_most) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
-    return first if most >= 2 and most >= 2 * next_most else ""
+def in_day_first_language(sheet: Sheet) -> bool:
+    """More of its labels belong to a continental language alone than to English alone."""
+    labels = (term for term in sheet.terms if term.end - term.start > 2 and not term.tags.isdisjoint(_TELLING))
+    words = {sheet.text[term.start : term.end].lower(): term.tags for term in labels}
+    sides = [("language:en" in tags, not tags.isdisjoint(_DAY_FIRST)) for tags in words.values()]
+    return sides.count((False, True)) > max(1, sides.count((True, False)))
 
 
 def _outside_items(sheet: Sheet, position: int) -> bool:

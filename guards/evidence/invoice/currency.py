@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
+from guards.evidence.amounts import mark_pattern
 from guards.evidence.invoice.answer import Answer, Option, distinct, unsettled
 from guards.evidence.invoice.figures import Figure
 from guards.evidence.invoice.ledger import Ledger
 from guards.evidence.invoice.sheet import Sheet
-from guards.evidence.amounts import mark_pattern
 from guards.findings import Span
 from guards.wordlists import load
 
@@ -22,7 +22,9 @@ def read_currency(ledger: Ledger, total: Figure | None, countries: set[str], usu
     labelled = [mark for mark in _named(sheet) if total and sheet.cell_at(mark[1].start).row == total.row]
     everywhere = beside + _named(sheet)
     marks = of_total or labelled or beside or everywhere
-    others = tuple(distinct(Option(code, span, mark) for mark, span in marks + everywhere for code in _meanings(mark)[:3]))
+    others = tuple(
+        distinct(Option(code, span, mark) for mark, span in marks + everywhere for code in _meanings(mark)[:3])
+    )
     if not marks:
         return _unmarked(local, usual)
     possible = [code for code in _meanings(marks[0][0]) if all(code in _meanings(mark) for mark, _ in marks)]
@@ -57,7 +59,9 @@ def _unmarked(local: list[str], usual: str | None) -> Answer:
     if usual in local:
         return Answer(Option(usual, None), options, also_right=(None,))
     if usual:
-        return Answer(options[0], options, doubt=unsettled("No currency is printed, and the country has another than usual."))
+        return Answer(
+            options[0], options, doubt=unsettled("No currency is printed, and the country has another than usual.")
+        )
     return Answer(None, options)
 
 

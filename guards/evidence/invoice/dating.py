@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from guards.evidence.dates import PrintedDate
 from guards.evidence.invoice.answer import Answer, Doubt, Option, distinct, unsettled
-from guards.evidence.invoice.countries import language_of
+from guards.evidence.invoice.countries import in_day_first_language
 from guards.evidence.invoice.sheet import TIME, Label, Sheet
+from guards.evidence.invoice.titles import Title
 from guards.wordlists import load
 
 ORDERS = ("DMY", "MDY")
@@ -18,7 +19,6 @@ _RANGE = re.compile(r" {0,2}(?:[-–—~]|to|bis|au|al|a|t/m|tot|through|至) {0
 _OPEN_RANGE = re.compile(r"(?:[^\W\d] \d\d?|\d\d? [^\W\d]{3,9}|\d\.) ?(?:[-–—]|to|bis) ?$")
 _CLAUSE = re.compile(r"(?:(?![,.;] |  )[^\n\x01]){0,60}")
 _EARLIER_FIELD = re.compile(r".*: ?\S+ (?=[^\W\d][^:]*:)")
-_DAY_FIRST_LANGUAGES = ("de", "fr", "es", "it", "nl", "pt")
 _DOCUMENT = ("invoice", "receipt", "credit", "document")
 
 
@@ -32,8 +32,10 @@ class Dated(NamedTuple):
         return distinct(Option(reading.iso, self.printed.span, self.label.text) for reading in readings)
 
 
-def read_dates(sheet: Sheet, countries: set[str], order: str | None, at_till: bool) -> tuple[Answer, Answer]:
-    dates = _with_roles(sheet, at_till)
+def read_dates(
+    sheet: Sheet, title: Title, countries: set[str], order: str | None, at_till: bool
+) -> tuple[Answer, Answer]:
+    dates = _with_roles(sheet, at_till, title.kind == "credit_note")
     tier = next((tier for tier in _TIERS if any(dated.role == tier for dated in dates)), "")
     own = [dated for dated in dates if dated.role == tier]
     due = [dated for dated in dates if dated.role == "due"]
@@ -47,9 +49,16 @@ def read_dates(sheet: Sheet, countries: set[str], order: str | None, at_till: bo
         payable = Answer(payable.best, payable.others, doubt=unsettled("The due date is before the invoice date."))
     if issued.value and not due and not at_till:
         later = [d for d in dates if d.role in ("bare", "minor") and d.options(likeliest)[0].value > issued.value]
-        if any(not dated.label.has("minor", "paid", "order") and dated.label.speaks for dated in later):
+        if any(_may_be_due(sheet, dated) for dated in later):
             payable = Answer(None, payable.others, doubt=unsettled("A later date is printed, which may be a due date."))
     return issued, payable
+
+
+def _may_be_due(sheet: Sheet, dated: Dated) -> bool:
+    label, end = dated.label, dated.printed.span.end
+    cell = sheet.cell_at(end - 1)
+    was_paid = label.has("settled") or (cell.row in sheet.money_rows and not sheet.label_of(cell).speaks)
+    return not (was_paid or label.has("minor", "order") or TIME.search(sheet.masked, end, end + 12))
 
 
 def _answer(claims: list[Dated], rest: list[Dated], order: str | None, likeliest: str, name: str) -> Answer:
@@ -67,7 +76,7 @@ def _answer(claims: list[Dated], rest: list[Dated], order: str | None, likeliest
     return Answer(best, others, doubt=doubt, confirmed=times > 1)
 
 
-def _with_roles(sheet: Sheet, at_till: bool) -> list[Dated]:
+def _with_roles(sheet: Sheet, at_till: bool, is_credit_note: bool) -> list[Dated]:
     found: list[Dated] = []
     floor = 0
     for printed in sheet.dates:
@@ -77,19 +86,22 @@ def _with_roles(sheet: Sheet, at_till: bool) -> list[Dated]:
             found[-1], role = found[-1]._replace(role="other"), "other"
         elif _OPEN_RANGE.search(sheet.text[max(0, start - 18) : start]) and role in ("bare", "minor"):
             role = "other"
+        elif is_credit_note and label.has("invoice") and not label.has("credit"):
+            role = "minor"  # of the invoice that is credited
         elif at_till and role == "bare" and TIME.search(sheet.masked, max(0, start - 24), end + 12):
             role = "timed"
-        elif role == "due" and _earns_discount(sheet, end):
-            role = "other"
+        elif role == "due" and _rest_of_clause(sheet, end).has("discount"):
+            role = "other"  # "pay by 13.06.2025 and take 2% off"
+        elif role == "minor" and label.has("until") and _rest_of_clause(sheet, end).has("due"):
+            role = "due"
         found.append(Dated(printed, label, role))
         floor = end
     return found
 
 
-def _earns_discount(sheet: Sheet, end: int) -> bool:
-    """As in "pay by 13.06.2025 and take 2% off"."""
+def _rest_of_clause(sheet: Sheet, end: int) -> Label:
     clause = _CLAUSE.match(sheet.masked, end)
-    return clause is not None and sheet.label(end, clause.end()).has("discount")
+    return sheet.label(end, clause.end() if clause else end)
 
 
 def _label_and_role(sheet: Sheet, start: int, floor: int) -> tuple[Label, str]:
@@ -119,13 +131,15 @@ def _role(label: Label) -> str:
         return "other"
     if has("due") or (has("until") and has("paid", "net")):
         return "due"
-    if has("other", "fee", "not_invoice") and has("date", "dated", "until") and not has("issued"):
+    if has("other", "fee", "not_invoice") and has("date", "dated", "until", "issued"):
         # "Invoice and delivery date" is both, "date of the original invoice" is not.
-        return "minor" if has("invoice") and has("fee") else "other"
-    if has("order", "minor", "paid"):
+        return "date" if has("invoice") and (has("and") or "/" in label.text) else "other"
+    if has("order", "minor", "paid", "reference"):
         return "minor" if has("date", "dated", "minor", "base") or not has("paid") else "bare"
     if has("issued") or (has(*_DOCUMENT) and has("date", "dated")):
-        return "issued" if not label.unknown else "date" if has("date") else "minor"
+        if not label.unknown:
+            return "issued"
+        return "date" if has("date", "number") else "minor"
     if has("date"):
         return "minor" if label.unknown else "date"
     if has("until"):
@@ -170,7 +184,7 @@ def _by_terms(sheet: Sheet, pair: list[Dated]) -> str | None:
 def _by_custom(sheet: Sheet, countries: set[str], separators: set[str]) -> str | None:
     if countries & {"US", "CA"}:
         return "MDY" if countries == {"US"} and separators != {"."} else None
-    if language_of(sheet) in _DAY_FIRST_LANGUAGES or (separators == {"."} and countries):
+    if in_day_first_language(sheet) or (separators == {"."} and countries):
         return "DMY"
     orders = {load("countries")[country].get("order") for country in countries}
     marks = {amount.mark for amount in sheet.amounts}

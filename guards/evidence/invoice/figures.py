@@ -1,12 +1,13 @@
 """Each amount on a document, with the role that its label gives it."""
 
+import re
 from decimal import Decimal
-from itertools import combinations, groupby
+from itertools import combinations, groupby, takewhile
 from typing import Literal, NamedTuple
 
 from guards.evidence.amounts import Amount
 from guards.evidence.invoice.answer import Option
-from guards.evidence.invoice.sheet import Cell, Label, Sheet
+from guards.evidence.invoice.sheet import DATE_MASK, Cell, Label, Sheet
 
 Role = Literal[
     "total", "due", "net", "tax", "base", "paid", "change", "prepaid", "previous", "rounding", "discount", "fee",
@@ -15,6 +16,7 @@ Role = Literal[
 HIGHEST_TAX_SHARE = Decimal("0.35")
 WIDEST_ROW = 12
 _MOST_UNKNOWN = 4  # words in a label; more make it a sentence
+_HOLDS_A_VALUE = re.compile(rf"{DATE_MASK}|\d{{3}}")
 _HEADED = ("total", "due", "net", "tax", "prepaid", "amount")
 
 
@@ -58,7 +60,7 @@ def role_of(label: Label) -> Role:
         return "prepaid"
     if has("rounding") and not has("total", "due"):
         return "rounding"
-    if has("discount", "fee") and not (has("total", "sub", "due") and has("incl", "excl")):
+    if has("discount", "fee") and not (has("total", "sub", "due", "net") and has("incl", "excl")):
         return "discount" if has("discount") else "fee"
     if has("sub", "excl") and not has("due") and not (has("incl") and has("tax")):
         return "net"
@@ -78,13 +80,20 @@ def role_of(label: Label) -> Role:
 
 
 def amounts_by_row(sheet: Sheet) -> dict[int, list[Amount]]:
-    grouped = groupby(sheet.amounts, key=lambda amount: sheet.cell_at(amount.span.start).row)
+    priced = (amount for amount in sheet.amounts if not _is_quantity(sheet, amount))
+    grouped = groupby(priced, key=lambda amount: sheet.cell_at(amount.span.start).row)
     return {row: list(amounts)[-WIDEST_ROW:] for row, amounts in grouped}
+
+
+def _is_quantity(sheet: Sheet, amount: Amount) -> bool:
+    end = amount.span.end
+    if not amount.formal or amount.mark or sheet.text[end : end + 1] != " ":
+        return False
+    return any("count" in term.tags for term in sheet.terms_in(end, end + 2))
 
 
 def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int, Amount]) -> list[Figure]:
     """`tax_rows` are the rows of tax tables, each with its tax."""
-    values = {sheet.cell_at(amount.span.start): amount.value for amount in sheet.amounts if amount.formal}
     figures: list[Figure] = []
     for row, amounts in rows.items():
         formal = [amount for amount in amounts if amount.formal]
@@ -93,11 +102,18 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
             role = role_of(label)
             if role == "tax" and label.has("base") and len(run) == 1 and _follows_closely(sheet, run[0]):
                 role = "base"  # "VAT 20% on 80.00"
-            headed = [] if role else _under_headings(sheet, row, run, values)
+            if role == "total" and figures and figures[-1].row == row and _is_suggested_tip(figures[-1]):
+                role = "count"
+            headed = [] if role else _under_headings(sheet, row, run)
             if row in tax_rows:
                 headed = [figure._replace(role="base") if figure.role == "tax" else figure for figure in headed]
-            figures += headed or [_figure(label, role, row, run, tax_rows.get(row))]
+            figures += headed or [_figure(sheet, label, role, row, run, tax_rows.get(row))]
     return _without_items(_with_contained_tax(figures))
+
+
+def _is_suggested_tip(figure: Figure) -> bool:
+    """As in "18%: tip 14.40, total 101.50"."""
+    return figure.role == "fee" and "%" in figure.label.text
 
 
 def _follows_closely(sheet: Sheet, amount: Amount) -> bool:
@@ -136,20 +152,25 @@ def _whole_number(sheet: Sheet, row: int, amount: Amount) -> list[tuple[Label, l
     return [] if in_cents and role_of(label) not in ("total", "due", "net") else [(label, [amount])]
 
 
-def _figure(label: Label, role: Role, row: int, run: list[Amount], tax: Amount | None) -> Figure:
-    loose = bool(label.unknown) or run[-1].spaced or not run[-1].formal
+def _figure(sheet: Sheet, label: Label, role: Role, row: int, run: list[Amount], tax: Amount | None) -> Figure:
+    loose = bool(label.unknown) or run[-1].spaced or (not run[-1].formal and bool(sheet.money_rows))
     if len({amount.value for amount in run}) == 1:
         return Figure(run[-1], label, role, row, loose)
     if role in ("total", "due"):
         for first, second in combinations(run[:-1], 2):
-            if first.value + second.value == run[-1].value and first.value and second.value:
+            if first.value + second.value == run[-1].value and first.value:
                 return Figure(run[-1], label, role, row, loose)
     if tax in run:
         return Figure(tax, label, "base", row, True)  # the table speaks for it
-    return Figure(run[-1], label, role, row, True)
+    # Of two currencies side by side, the first is the one billed.
+    headings = (sheet.label_of(cell) for cell in sheet.column(sheet.cell_at(run[0].span.start), -1, 8))
+    converted = len(run) == 2 and (
+        run[0].mark != run[1].mark or any(h.has("currency") and not h.speaks for h in headings)
+    )
+    return Figure(run[0] if converted else run[-1], label, role, row, True)
 
 
-def _under_headings(sheet: Sheet, row: int, run: list[Amount], values: dict[Cell, Decimal]) -> list[Figure]:
+def _under_headings(sheet: Sheet, row: int, run: list[Amount]) -> list[Figure]:
     """Amounts with their label above them, and the sums at the foot of such columns."""
     found = []
     for amount in run:
@@ -158,26 +179,29 @@ def _under_headings(sheet: Sheet, row: int, run: list[Amount], values: dict[Cell
             continue
         parts = []
         for cell in sheet.column(own, -1, 6):
-            if cell in values:
-                parts.append(values[cell])
+            if cell in sheet.money_cells:
+                parts.append(sheet.money_cells[cell])
                 continue
             label = sheet.label_of(cell)
-            near = row - cell.row <= len(parts) + 2
-            if near and role_of(label) in _HEADED and _is_heading(sheet, cell, values):
+            near = row - cell.row <= len(parts) + 3
+            if near and role_of(label) in _HEADED and _is_heading(sheet, cell):
                 if not parts or sum(parts) == amount.value:
-                    more = not parts and sheet.below(own) in values and len(sheet.rows[cell.row]) > 1
+                    more = not parts and sheet.below(own) in sheet.money_cells and len(sheet.rows[cell.row]) > 1
                     role = "base" if more else role_of(label)
                     found.append(Figure(amount, label, role, row, bool(label.unknown) or amount.spaced))
             break
     return found
 
 
-def _is_heading(sheet: Sheet, cell: Cell, values: dict[Cell, Decimal]) -> bool:
+def _is_heading(sheet: Sheet, cell: Cell) -> bool:
     """Neither over the table of items, nor with an amount of its own beside it."""
-    if sheet.beside(cell) in values:
+    if sheet.beside(cell) in sheet.money_cells or _HOLDS_A_VALUE.search(sheet.masked, cell.start, cell.end):
         return False
-    rows = [row for row in (cell.row - 1, cell.row, cell.row + 1) if row >= 0 and row not in sheet.money_rows]
-    return not any(sheet.label_of(other).has("heading", "count") for row in rows for other in sheet.rows[row][:WIDEST_ROW])
+    above = takewhile(lambda row: row not in sheet.money_rows, range(cell.row - 1, max(-1, cell.row - 4), -1))
+    rows = [*above, cell.row, *({cell.row + 1} - sheet.money_rows)]
+    return not any(
+        sheet.label_of(other).has("heading", "count") for row in rows for other in sheet.rows[row][:WIDEST_ROW]
+    )
 
 
 def _with_contained_tax(figures: list[Figure]) -> list[Figure]:
@@ -190,5 +214,7 @@ def _with_contained_tax(figures: list[Figure]) -> list[Figure]:
         if figure.role in ("tax", "total") and label.has("tax") and label.has("contained", "incl"):
             is_tax = abs(figure.value) < largest * HIGHEST_TAX_SHARE or not label.has("total", "amount", "incl")
             figure = figure._replace(role="tax" if is_tax else "total")
+        elif figure.role == "tax" and label.has("total") and label.unknown and abs(figure.value) > largest / 2:
+            figure = figure._replace(role="total")
         settled.append(figure)
     return settled

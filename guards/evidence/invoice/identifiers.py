@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from guards.evidence.invoice.answer import Option
-from guards.evidence.invoice.sheet import Cell, Label, Sheet
+from guards.evidence.invoice.sheet import DATE_MASK, Cell, Label, Sheet
 from guards.evidence.invoice.words import Term
 from guards.findings import Span
 
 _NAMING = frozenset({"invoice", "receipt", "credit", "document", "number", "tax_id", "register", "reference"})
 _PART = r"(?=[A-Za-z/_.-]{0,20}\d)[A-Za-z0-9][A-Za-z0-9/_.-]{0,48}(?<![/_.-])"
 # A short prefix in capitals and further groups belong to it: "CS 10012", "FR 34 999 888 779", "V042- 5203".
-_CODE = re.compile(rf"(?:[A-Z]{{1,4}}[-/]? )?{_PART}(?:(?: ?[-/] ?| ){_PART}(?![:%,]\d|[:%])){{0,5}}(?![\w%])", re.ASCII)
+_CODE = re.compile(
+    rf"(?:[A-Z]{{1,4}}[-/]? )?{_PART}(?:(?: ?[-/] ?| ){_PART}(?![:%,]\d|[:%])){{0,5}}(?![\w%])", re.ASCII
+)
 _LEAD_IN = re.compile(r"[ \t]*(?:\(\d{3}\))?[ \t:.#=)\]-]*(?:(?<= )(?:is|ist) )?")
 _WORD_GAP = re.compile(r"[ .\-/'’&(]{0,3}|\) ?| ?\(\d{3}\) ?|: ?(?=#)")
 _ANY_CODE = re.compile(rf"(?<![\w/.,:@-]){_PART}(?![\w@%]|[.,:]\d)", re.ASCII)
@@ -81,7 +83,9 @@ def _value_of(sheet: Sheet, cell: Cell, end: int, label: Label) -> re.Match[str]
     if beside and (explicit or start - end <= 3):
         return beside
     below = sheet.below(cell) if start >= cell.end else None
-    if below and (explicit or len(sheet.rows[cell.row]) > 1 or label.has("invoice")):
-        match = _CODE.fullmatch(sheet.masked, below.start + sheet.masked.startswith("#", below.start), below.end)
-        return match if match and (explicit or " " not in match[0]) else None
+    fills_cell = len(label.text) >= cell.end - cell.start - 3
+    if below and fills_cell and (explicit or label.has("invoice")) and sheet.label_of(below).unknown < 2:
+        match = _CODE.match(sheet.masked, below.start + sheet.masked.startswith("#", below.start), below.end)
+        if match and not sheet.masked[match.end() : below.end].strip(f" /{DATE_MASK}"):
+            return match if explicit or " " not in match[0] else None
     return None

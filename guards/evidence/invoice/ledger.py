@@ -24,7 +24,7 @@ class Tax(NamedTuple):
     option: Option
     base: Option | None = None
     gross: Decimal | None = None
-    partial: bool = False  # one line of several
+    partial: bool = False  # a part or a guess, which counts only if the sums prove it
 
 
 class Ledger:
@@ -41,7 +41,8 @@ class Ledger:
         self.payments = self._payments()
         tenders = self.of("paid")
         self.in_cash = bool(self.of("change")) or any(paid.label.has("cash") for paid in tenders)
-        self.at_till = self.in_cash or (bool(tenders) and sheet.is_narrow and bool(TIME.search(sheet.masked)))
+        slip = sheet.is_narrow and bool(TIME.search(sheet.masked))
+        self.at_till = self.in_cash or ((("paid" in sheet.tags and "due" not in sheet.tags) or bool(tenders)) and slip)
 
     def of(self, *roles: Role) -> list[Figure]:
         return sorted((figure for role in roles for figure in self._by_role[role][-MOST_FIGURES:]), key=_start)
@@ -71,21 +72,27 @@ class Ledger:
         if tax.gross is not None and abs(tax.gross - total.value) <= CASH_ROUNDING:
             return True
         nets = [net for net in self.of("net", "total", "base", "amount") if net.value and net is not total]
-        if any(abs(net.value + tax.value - total.value) <= CENT for net in nets if tax.value or net.role == "net"):
+        if any(
+            abs(net.value + tax.value - total.value) <= CENT
+            for net in nets
+            if tax.value or net.label.has("net", "sub", "excl")
+        ):
             return True
         earlier = [net for net in nets if net.start < total.start and net.value != total.value][-3:]
         return any(self.leads_to(net, total, tax.value) for net in earlier)
 
-    def is_sum_of_lines(self, total: Figure) -> bool:
-        """The lines just above add up to it."""
+    def lines_summed_in(self, total: Figure) -> list[Figure]:
+        """The lines just above, if they add up to it."""
+        lines = []
         index, running, row = bisect_left(self._starts, total.start), Decimal(0), total.row
         for figure in reversed(self.figures[max(0, index - 4 * MOST_FIGURES) : index]):
-            if figure.row != row and figure.role not in ("total", "due", "net", "count", "base"):
+            if figure.row != row and figure.role not in ("total", "due", "net", "count", "base", "paid"):
                 row = figure.row
                 running += -abs(figure.value) if figure.role == "discount" else figure.value
+                lines.append(figure)
                 if running == total.value:
-                    return True
-        return False
+                    return lines
+        return []
 
     def _payments(self) -> set[Decimal]:
         """What was paid by the lines of tender and change."""
@@ -110,11 +117,11 @@ class Ledger:
             value, net = sum((row.tax.value for row in table), Decimal(0)), sum((row.net for row in table), Decimal(0))
             main = max(table, key=lambda row: (abs(row.tax.value), abs(row.net)))
             option = Option(money(value), main.tax.span, "Tax summary")
-            if main.base and all(row.base for row in table):
-                base = Option(money(net), main.base.span, "Tax summary")
-                found.append(Tax(value, option, base if net == main.net else None, net + value))
-            else:
-                found.append(Tax(value, option))
+            base = Option(money(net), main.base.span, option.label) if main.base and net == main.net else None
+            gross = sum((row.gross for row in table), Decimal(0))
+            found.append(Tax(value, option, base, gross))
+            # India's central and state tax are equal halves in two columns.
+            found.append(Tax(2 * value, option._replace(value=money(2 * value)), base, gross + value, partial=True))
         return found + [Tax(line.value, line.option, partial=True) for line in parts if len(parts) > 1]
 
 

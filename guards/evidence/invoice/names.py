@@ -11,7 +11,7 @@ from guards.findings import Span
 LONGEST_NAME = 90
 # Where a name ends and its address, registration or slogan begins.
 _BREAK = re.compile(r" [-–—•·●∙*/] |[•·●]|, |,$| ?\((?=[^)]{0,20}\d{4})| \d{5,}| ?<|\x01")
-_LEAD = re.compile(r"[\s:*=~_#•·,.)-]*")
+_LEAD = re.compile(r"(?:#\d+ )?[\s:*=~_#•·,.)-]*")
 _NO_NAME = ("contact", "greeting", "register", "tax_id", "number", "date", "heading", "bank", "disclaimer")
 _TITLES = frozenset({"invoice", "receipt", "credit", "not_invoice", "document", "copy"})
 
@@ -56,14 +56,15 @@ def is_form(sheet: Sheet, term: Term) -> bool:
     if "form" in term.tags:
         return True
     word, cell = sheet.text[term.start : term.end], sheet.cell_at(term.start)
-    if "short_form" not in term.tags or word.islower() and "." not in word or term.start == cell.start:
+    if "short_form" not in term.tags or (word.islower() and "." not in word) or term.start == cell.start:
         return False
-    if cell.row in sheet.money_rows:
+    if sheet.has_price(cell):
         return False
     after = sheet.masked[term.end : min(cell.end, term.end + 4)]
     before = sheet.masked[max(cell.start, term.start - 3) : term.start].strip()
-    in_capitals = word.isupper() or "." in word or "incl" in term.tags
-    ends_name = not re.match(r"\.? ?[A-Za-z:]|[-/]", after) or word in ("AG", "Inc", "B.V")
+    spelled_out = "." in word or "incl" in term.tags or before.endswith("&")
+    in_capitals = spelled_out or (word.isupper() and not before.endswith(","))  # "Denver, CO" is no company
+    ends_name = not re.match(r"\.? ?[A-Za-z:]|[-/\d]", after) or word in ("AG", "Inc", "B.V")
     return in_capitals and ends_name and not before[-1:].isdigit() and before[-1:] not in ("(", "/", "-")
 
 
@@ -76,7 +77,7 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
     forms = [term for term in terms if not term.tags.isdisjoint({"form", "short_form"}) and is_form(sheet, term)]
     stop = _BREAK.search(sheet.masked, start, limit)
     end = stop.start() if stop else limit
-    if legal := bool(forms) and (forms[0].start <= end + 2 or sheet.masked[end : end + 3] == " - " and len(terms) < 7):
+    if legal := bool(forms) and (forms[0].start <= end + 2 or (sheet.masked[end : end + 3] == " - " and len(terms) < 7)):
         end = forms[0].end
         for form in forms[1:]:
             end = form.end if form.start - end <= 6 else end
@@ -87,6 +88,8 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
         while terms and (not terms[-1].tags.isdisjoint(_TITLES) or sheet.text[terms[-1].start].islower()):
             end = terms.pop().start
     text = sheet.text[start:end].rstrip(" -*=~_:,(")
+    if not legal and text[-1:].isdigit() and sheet.label_of(cell).has("address"):
+        return None
     if not _reads_as_name(sheet, text, terms, legal):
         return None
     return Name(text, Span(start, start + len(text)), cell, legal, label)
@@ -105,7 +108,7 @@ def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> b
     has_figures = any(map(str.isdigit, text))
     if "trade" in tags:
         return tags.isdisjoint(("greeting", "contact")) and not ("address" in tags and has_figures)
-    if "address" in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+ .* .* .* ", text)):
+    if "address" in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+[A-Za-z]?,? ", text)):
         return False
     return tags.isdisjoint(_NO_NAME) and tags.isdisjoint(_TITLES)
 

@@ -13,6 +13,7 @@ SEVERAL = Doubt("several_invoices", "This file seems to hold more than one invoi
 _FOREIGN = (
     "other", "order", "customer", "buyer", "seller", "previous", "tax_id", "register", "contact", "bank", "address",
     "not_invoice", "total", "amount", "count", "paid", "due", "fee", "minor", "heading", "discount",
+    "short_form",
 )  # fmt: skip
 _MOST_CODES = 60
 _MONEY = re.compile(r"[\d. ]+[.,]\d\d")
@@ -22,13 +23,14 @@ def read_number(sheet: Sheet, identifiers: list[Identifier], title: Title, at_ti
     ranked = [(rank, found) for found in identifiers if (rank := _rank(sheet, found, title)) is not None]
     ranked.sort(key=lambda pair: pair[0])
     claims = [found for rank, found in ranked if rank == ranked[0][0]]
-    rest = [found.option for found in identifiers if not found.label.has("contact", "bank", "tax", "tax_id", "register")]
+    rest = [
+        found.option for found in identifiers if not found.label.has("contact", "bank", "tax", "tax_id", "register")
+    ]
     loose = list(islice(unlabelled_codes(sheet), _MOST_CODES))
     others = tuple(distinct([*(found.option for _, found in ranked), *rest, *loose]))
     if not claims:
         known = {found.value for found in identifiers if found.label.has(*_FOREIGN)}
-        unexplained = any(option.value not in known and not option.value.isdigit() for option in others)
-        unexplained = unexplained or any(option.value not in known for option in rest)
+        unexplained = any(option.value not in known for option in others)
         if title.kind in ("invoice", "credit_note") and unexplained and not at_till:
             return Answer(None, others, doubt=unsettled("No number is marked as the invoice's own."))
         return Answer(None, others)
@@ -57,10 +59,10 @@ def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     if label.has("tax") and not label.has("invoice", "receipt"):
         return None
     if label.has("credit") or (label.has("invoice") and title.kind != "credit_note"):
-        if label.unknown > 2:
+        if label.unknown > (2 if label.has("number") else 0):
             return _UNSURE
         return _OWN if label.has("number") and not label.unknown and not label.has("reference") else _NAMED
-    if label.unknown or label.has("date"):
+    if label.unknown or (label.has("date") and not label.has("number")):
         return None
     if label.has("receipt"):
         return _RECEIPT
@@ -75,7 +77,8 @@ def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
 def _alone(sheet: Sheet, found: Identifier) -> bool:
     """A bare "No." or "#" also numbers houses and items, but then other words share its cell."""
     cell = sheet.cell_at(found.span.start)
-    before, after = sheet.label(found.cell.start, found.span.start), sheet.label(found.span.end, cell.end)
+    before = sheet.label(found.cell.start, min(found.cell.end, found.span.start))
+    after = sheet.label(found.span.end, cell.end)
     glued = sheet.masked[found.cell.start : found.span.start].partition("#")[0][-1:].isdigit()
     is_item = cell.row in sheet.money_rows or sheet.label_of_row(found.cell.row).has("heading", "count")
     return not (before.unknown or after.unknown or after.has("address") or glued or is_item) and len(found.value) > 1

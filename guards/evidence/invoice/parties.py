@@ -9,26 +9,46 @@ from guards.evidence.invoice.words import key
 
 _BLOCK_ROWS = 9
 _MOST_BLOCKS = 40
-_NOT_A_PARTY = ("number", "date", "tax_id", "tax", "total", "amount", "reference", "order", "other", "contact", "copy", "form", "short_form", "dated")
+_NOT_A_PARTY = (
+    "number",
+    "date",
+    "tax_id",
+    "tax",
+    "total",
+    "amount",
+    "reference",
+    "order",
+    "other",
+    "contact",
+    "copy",
+    "form",
+    "short_form",
+    "dated",
+)
 _MAIL_SENDER = re.compile(r":([^<@]*)<?[^@]*@(\S+)")
-_AFTER_LABEL = re.compile(r"[ .]{0,2}:|$")
+_AFTER_LABEL = re.compile(r"(?:\(s\)| Sr|[ .)]){0,8}(?::|$)")
 
 
 class Block(NamedTuple):
-    side: str  # seller or buyer
+    side: str  # seller, payee or buyer
     cells: list[Cell]
     name: Name | None
 
 
 def find_blocks(sheet: Sheet) -> list[Block]:
-    cells = dict.fromkeys(sheet.cell_at(term.start) for term in sheet.terms if not term.tags.isdisjoint(("seller", "buyer")))
+    cells = dict.fromkeys(
+        sheet.cell_at(term.start) for term in sheet.terms if not term.tags.isdisjoint(("seller", "buyer"))
+    )
     heads = {cell: head for cell in cells if (head := _heading(sheet, cell))}
     blocks = []
     for cell, (label, end) in list(heads.items())[:_MOST_BLOCKS]:
         if label.has("seller") and _is_mail_header(sheet, cell):
             continue
+        if label.has("filler") and len(label.text) < 3 and cell.row > min(sheet.money_rows, default=cell.row):
+            continue  # a "To" below the sums addresses the payment, not the invoice
+        side = next(side for side in ("buyer", "payee", "seller") if label.has(side))
         members = _members(sheet, cell, end, heads)
-        blocks.append(Block("buyer" if label.has("buyer") else "seller", members, _name(sheet, members, label, end)))
+        blocks.append(Block(side, members, _name(sheet, members, label, end)))
     return blocks
 
 
@@ -51,15 +71,19 @@ def _heading(sheet: Sheet, cell: Cell) -> tuple[Label, int] | None:
             return label, match.end()
         # "Bill to Acme" and "Herr Meier" need no colon, but "To our customers" and "Supplier Direct" open no block.
         following = terms[terms.index(term) + 1 :]
-        if "buyer" in term.tags and term.tags.isdisjoint(("filler", "customer")) and following and not following[0].tags:
+        is_phrase = " " in sheet.text[term.start : term.end] and not term.tags.isdisjoint(("seller", "buyer"))
+        plainly = is_phrase or ("buyer" in term.tags and term.tags.isdisjoint(("filler", "customer")))
+        if plainly and following and not following[0].tags:
             return label, term.end
     return None
 
 
 def _members(sheet: Sheet, head: Cell, end: int, heads: dict[Cell, tuple[Label, int]]) -> list[Cell]:
     members, anchors = [head], [head]
+    if end < head.end:
+        anchors.append(head._replace(left=head.left + end - head.start))
     beside = sheet.beside(head)
-    if end >= head.end and beside and beside not in heads and sheet.masked[head.end - 1] == ":":
+    if end >= head.end and beside and beside not in heads:
         if name_in(sheet, beside) and not _opens_column(sheet, head):
             members.append(beside)
             anchors = [beside, head]
@@ -74,7 +98,7 @@ def _members(sheet: Sheet, head: Cell, end: int, heads: dict[Cell, tuple[Label, 
             break
         if label.has("heading", "total", "bank") or (label.has("invoice", "date") and not label.unknown):
             break
-        if row in sheet.money_rows and len(sheet.rows[row]) <= 2:
+        if sheet.has_price(cell):
             break
         members.append(cell)
         if sheet.masked[cell.end - 1] in ":." and not label.unknown and (value := sheet.beside(cell)):

@@ -41,7 +41,9 @@ class Reading:
 
 def read(text: str, date_order: str | None, currency: str | None, context: Mapping[str, Any]) -> Reading:
     """Proposing, judging and highlighting all ask for the same reading, so the last few are kept."""
-    return _read(text, date_order, currency, json.dumps({name: context[name] for name in _CONTEXT if context.get(name)}))
+    return _read(
+        text, date_order, currency, json.dumps({name: context[name] for name in _CONTEXT if context.get(name)})
+    )
 
 
 @lru_cache(maxsize=8)
@@ -52,7 +54,7 @@ def _read(text: str, date_order: str | None, currency: str | None, known: str) -
     identifiers, mentions = find_identifiers(sheet), find_countries(sheet)
     countries = {mention.country for mention in mentions}
     seller = read_seller(sheet, blocks, [end for _, end in context.get("pages", ())], ledger.at_till)
-    issued, due = read_dates(sheet, countries, date_order, ledger.at_till)
+    issued, due = read_dates(sheet, title, countries, date_order, ledger.at_till)
     total, figure = read_total(ledger)
     tax = read_tax(ledger, figure)
     answers = {
@@ -72,7 +74,9 @@ def _read(text: str, date_order: str | None, currency: str | None, known: str) -
     for rule in context.get("rules", ()):
         answers[rule["field"]] = follow(rule, answers[rule["field"]], sheet)
     unsure = context.get("unsure", ())
-    answers = {name: _as_scanned(name, answer, unsure, context.get("scanned", False)) for name, answer in answers.items()}
+    answers = {
+        name: _as_scanned(name, answer, unsure, context.get("scanned", False)) for name, answer in answers.items()
+    }
     return Reading(answers, title, paid)
 
 

@@ -16,7 +16,9 @@ from guards.evidence.invoice.values import same
 from guards.evidence.invoice.words import key
 
 Rule = Mapping[str, Any]
-UNCONFIRMED = Doubt("new_rule", "This follows an earlier review of this seller. Confirm it once and it will pass by itself.")
+UNCONFIRMED = Doubt(
+    "new_rule", "This follows an earlier review of this seller. Confirm it once and it will pass by itself."
+)
 # A rule says where to look. It cannot vouch for a wrong sum or for a file with several invoices.
 _SETTLES = ("unsettled", "ambiguous_date")
 
@@ -44,7 +46,9 @@ def follow(rule: Rule, answer: Answer, sheet: Sheet) -> Answer:
     doubt = None if rule["confirmed"] else UNCONFIRMED
     if answer.doubt and answer.doubt.guard not in _SETTLES:
         doubt = answer.doubt
-    return replace(answer, best=best, others=answer.options, also_right=(), doubt=doubt, confirmed=agrees and answer.confirmed)
+    return replace(
+        answer, best=best, others=answer.options, also_right=(), doubt=doubt, confirmed=agrees and answer.confirmed
+    )
 
 
 def _pointed_at(rule: Rule, answer: Answer, sheet: Sheet) -> list[Option | None]:

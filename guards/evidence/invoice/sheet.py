@@ -9,12 +9,14 @@ from typing import NamedTuple
 from guards.evidence.amounts import find_amounts
 from guards.evidence.dates import find_dates
 from guards.evidence.invoice.words import UNKNOWN, Tags, Term, find_terms, fold, plain
+from guards.evidence.words import HAN
 from guards.findings import Span
 
 DATE_MASK = "\x01"
 LONGEST_LABEL = 90
 TIME = re.compile(r"\b\d\d? ?: ?[0-5]\d")
-_CELL = re.compile(r"\S+(?: \S+)*")
+_CELL = re.compile(rf"(?:[{HAN}] {{2,12}}(?=[{HAN}](?!\S)))?\S+(?: \S+)*")
+_RULED = re.compile(r"[-=_*~.:+\s]*")
 _REST_OF_CODE = re.compile(r"[A-Z/_-]{0,20}\d")
 _NARROW = 64
 _MOST_COLUMNS = 30
@@ -59,15 +61,16 @@ class Sheet:
         offset = 0
         for line in self.masked.split("\n"):
             spans = [match.span() for match in _CELL.finditer(line)]
-            if spans:
+            if spans and not _RULED.fullmatch(line):
                 self.rows.append([Cell(offset + a, offset + b, len(self.rows), a, b) for a, b in spans])
-            else:
+            elif not spans:
                 self.after_blank.add(len(self.rows))
             offset += len(line) + 1
         self.cells = [cell for row in self.rows for cell in row]
         self._cell_starts = [cell.start for cell in self.cells]
         self._term_starts = [term.start for term in self.terms]
-        self.money_rows = {self.cell_at(amount.span.start).row for amount in self.amounts if amount.formal}
+        self.money_cells = {self.cell_at(amount.span.start): amount.value for amount in self.amounts if amount.formal}
+        self.money_rows = {cell.row for cell in self.money_cells}
 
     def in_code(self, term: Term) -> bool:
         """The INV of "INV-0042" is no word."""
@@ -109,13 +112,20 @@ class Sheet:
         for cell in reversed(self.cells[max(0, index - 4) : index + 1]):
             if cell.row != row or cell.end <= floor:
                 break
-            if (label := self.label(max(cell.start, floor), min(cell.end, position))).speaks:
+            label = self.label(max(cell.start, floor), min(cell.end, position))
+            is_quantity = label.has("count") and label.text[:1].isdigit() and not label.has("total")
+            if label.speaks and not is_quantity:
                 return label
         return Label()
 
     def beside(self, cell: Cell) -> Cell | None:
         index = bisect_right(self._cell_starts, cell.start)
         return next((other for other in self.cells[index : index + 1] if other.row == cell.row), None)
+
+    def has_price(self, cell: Cell) -> bool:
+        """It is an item or a sum, and not just on the same line as one in another column."""
+        beside = self.beside(cell)
+        return cell in self.money_cells or (beside in self.money_cells and not self.label_of(beside).speaks)
 
     def column(self, cell: Cell, step: int, reach: int) -> Iterator[Cell]:
         """The cells below (step 1) or above (step -1), within `reach` lines."""

@@ -37,7 +37,9 @@ def read_tax_id(
     found = _find(sheet, identifiers)
     others = tuple(distinct(tax_id.option for tax_id in found))
     cells = {side: {c for block in blocks if block.side == side for c in block.cells} for side in ("seller", "buyer")}
-    bought = {t.option.value for t in found if t.label.has("customer", "buyer") or t.cell in cells["buyer"] - cells["seller"]}
+    bought = {
+        t.option.value for t in found if t.label.has("customer", "buyer") or t.cell in cells["buyer"] - cells["seller"]
+    }
     claims = [tax_id for tax_id in found if tax_id.option.value not in bought]
     claims = [tax_id for tax_id in claims if tax_id.cell in cells["seller"] or tax_id.label.has("seller")] or claims
     main = [tax_id for tax_id in claims if not tax_id.label.has("local_id")] or claims
@@ -59,12 +61,15 @@ def _find(sheet: Sheet, identifiers: list[Identifier]) -> list[TaxId]:
     found = []
     for identifier in identifiers:
         label, value = identifier.label, compact(identifier.value)
-        if len(found) >= _MOST_IDS or not label.has("tax_id", "tax") or label.has("invoice", "receipt", "total", "amount"):
+        if (
+            len(found) >= _MOST_IDS
+            or not label.has("tax_id", "tax")
+            or label.has("invoice", "receipt", "total", "amount")
+        ):
             continue
         if not 8 <= len(value) <= 20 or sum(map(str.isdigit, value)) < 5 or re.search(r"\d[.]\d\d$", identifier.value):
             continue
-        printed = identifier.value if label.has("local_id") else value
-        option = Option(printed, identifier.span, label.text)
+        option = Option(identifier.value.replace(" ", ""), identifier.span, label.text)
         found.append(TaxId(option, label, identifier.cell, _valid(value, key(label.text))))
     known = {tax_id.option.span.end for tax_id in found if tax_id.option.span}
     for match in _UNLABELLED.finditer(sheet.masked):

@@ -18,6 +18,7 @@ class TaxRow(NamedTuple):
     row: int
     base: Amount | None
     tax: Amount
+    gross: Decimal
     is_sum: bool
 
     @property
@@ -32,6 +33,7 @@ def rates_in(text: str) -> list[Decimal]:
 def find_tax_tables(sheet: Sheet, rows: dict[int, list[Amount]]) -> list[list[TaxRow]]:
     """A row of sums counts as a table of its own."""
     tables: list[list[TaxRow]] = []
+    printed = {amount.value for amount in sheet.amounts if amount.formal}
     for row, amounts in rows.items():
         if not 2 <= sum(amount.formal for amount in amounts) <= _MOST_AMOUNTS:
             continue
@@ -41,11 +43,14 @@ def find_tax_tables(sheet: Sheet, rows: dict[int, list[Amount]]) -> list[list[Ta
         label = sheet.label_before(next(amount for amount in amounts if amount.formal).span.start)
         if role_of(label) in ("count", "paid", "discount", "fee"):
             continue
-        if not (goes_on or _names_tax(sheet, row) or _under_tax_heading(sheet, row)):
+        makes_total = (
+            label.has("total") and "tax" in sheet.tags and sum([a.value for a in amounts if a.formal][:2]) in printed
+        )
+        if not (goes_on or makes_total or _names_tax(sheet, row) or _under_tax_heading(sheet, row)):
             continue
         if pair := _base_and_tax(sheet, row, amounts):
             so_far = sum(found.tax.value for found in tables[-1]) if goes_on else None
-            repeats = goes_on and len(tables[-1]) > 1 and so_far == pair[1].value and bool(so_far)
+            repeats = bool(so_far) and so_far == pair[1].value and not label.speaks
             found = TaxRow(row, *pair, is_sum=repeats or label.has("total"))
             if goes_on and not found.is_sum:
                 tables[-1].append(found)
@@ -70,7 +75,8 @@ def _under_tax_heading(sheet: Sheet, row: int) -> bool:
     return named
 
 
-def _base_and_tax(sheet: Sheet, row: int, amounts: list[Amount]) -> tuple[Amount | None, Amount] | None:
+def _base_and_tax(sheet: Sheet, row: int, amounts: list[Amount]) -> tuple[Amount | None, Amount, Decimal] | None:
+    """And the two together."""
     formal = [amount for amount in amounts if amount.formal]
     printed = rates_in(sheet.text[sheet.rows[row][0].start : sheet.rows[row][-1].end])[:3]
     pairs = [
@@ -83,13 +89,14 @@ def _base_and_tax(sheet: Sheet, row: int, amounts: list[Amount]) -> tuple[Amount
         rates = printed or [amount.value for amount in amounts if amount not in (base, tax)]
         slack = Decimal("0.03") + abs(tax.value) / 200
         if any(abs(base.value * rate / 100 - tax.value) <= slack for rate in rates) and tax.span > base.span:
-            return base, tax
+            return base, tax, base.value + tax.value
     for base, tax in pairs:
         if base.value + tax.value in values:
-            return base, tax
+            return base, tax, base.value + tax.value
     for gross, tax in pairs:
         if any(abs(gross.value * rate / (100 + rate) - tax.value) <= Decimal("0.02") for rate in printed):
-            return None, tax
+            return None, tax, gross.value
     if zero := next((amount for amount in reversed(formal) if not amount.value), None):
-        return (max(formal, key=lambda amount: abs(amount.value)), zero) if len(values) <= 2 else None
-    return pairs[0] if len(formal) == 2 and pairs else None
+        base = max(formal, key=lambda amount: abs(amount.value))
+        return (base, zero, base.value) if len(values) <= 2 else None
+    return (*pairs[0], sum(values, Decimal(0))) if len(values) == 2 and pairs else None

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from guards.evidence.invoice.answer import Answer, Doubt, distinct, unsettled
-from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure
+from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure, money
 from guards.evidence.invoice.ledger import CASH_ROUNDING, Ledger, Tax
 from guards.evidence.invoice.tax_tables import rates_in
 
@@ -15,21 +15,33 @@ def read_tax(ledger: Ledger, total: Figure | None) -> Answer:
         return Answer(doubt=_unread_tax(ledger, total))
     proved = [tax for tax in ledger.taxes if total and tax.value and _fits(ledger, tax, total)]
     # Of two sums that both fit, the one that is printed twice is the tax itself.
-    proved.sort(key=lambda tax: (not tax.partial, sum(other.value == tax.value for other in ledger.taxes)), reverse=True)
+    proved.sort(
+        key=lambda tax: (not tax.partial, sum(other.value == tax.value for other in ledger.taxes)), reverse=True
+    )
     if proved:
         return Answer(proved[0].option, others, confirmed=True)
+    summed = [line for line in ledger.lines_summed_in(total) if line.role == "tax"] if total else []
+    value = sum((line.value for line in summed), Decimal(0))
+    if total and 0 < abs(value) <= abs(total.value) * HIGHEST_TAX_SHARE:
+        return Answer(summed[-1].option._replace(value=money(value)), others, confirmed=True)
     best = max(whole, key=lambda tax: bool(tax.value))
     if len({tax.value for tax in whole}) > 1:
-        return Answer(best.option, others, doubt=unsettled("Several amounts could be the tax, and none fits the total."))
+        return Answer(
+            best.option, others, doubt=unsettled("Several amounts could be the tax, and none fits the total.")
+        )
     if not best.value:
         return Answer(best.option, others, also_right=(None,), confirmed=True)
     if total and abs(best.value) > abs(total.value) * HIGHEST_TAX_SHARE:
         return Answer(best.option, others, doubt=Doubt("arithmetic", "This tax is too large for the total."))
     lines = [line for line in ledger.of("tax") if line.value]
-    if len(lines) > 1 and len({line.value for line in lines}) == 1 and best.value != lines[0].value:
-        return Answer(best.option, others, doubt=unsettled("One tax may be printed twice here, and no sum shows if so."))
+    if len(lines) > 1 and len({line.value for line in lines}) == 1 and len(whole) == 1:
+        return Answer(
+            best.option, others, doubt=unsettled("One tax may be printed twice here, and no sum shows if so.")
+        )
     if len(whole) == 1 and all(line.loose for line in lines):
-        return Answer(best.option, others, doubt=unsettled("This is not plainly marked as tax, and no sum confirms it."))
+        return Answer(
+            best.option, others, doubt=unsettled("This is not plainly marked as tax, and no sum confirms it.")
+        )
     return Answer(best.option, others, confirmed=len(whole) > 1)
 
 
@@ -37,7 +49,7 @@ def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
     """Where several lines are a subtotal of sorts, any of them is right, and the one before tax is proposed."""
     taxed = Decimal(tax.value or 0)
     printed = [net for net in ledger.of("net") if not total or net.value or not total.value]
-    stages = [f for f in ledger.of("total", "base", "amount") if total and taxed and f.value + taxed == total.value]
+    stages = [f for f in ledger.of("total", "base") if total and taxed and f.value + taxed == total.value]
     exact = [net for net in printed + stages if total and abs(net.value + taxed - total.value) <= CASH_ROUNDING]
     bases = [whole.base for whole in ledger.taxes if whole.base and whole.value == taxed and total]
     bases = [base for base in bases if total and abs(Decimal(base.value) + taxed - total.value) <= CASH_ROUNDING]

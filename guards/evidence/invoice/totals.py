@@ -13,7 +13,7 @@ _MOST_RIVALS = 8
 def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
     claims = [figure for figure in ledger.of("total", "due") if figure.value or not figure.label.has("balance")]
     if any(figure.value for figure in claims):
-        claims = [figure for figure in claims if figure.value or figure.role == "total" and not figure.loose]
+        claims = [figure for figure in claims if figure.value or (figure.role == "total" and not figure.loose)]
     claims = (claims + _after_rounding(ledger, claims)) or _without_a_total_line(ledger)
     largest = sorted((figure for figure in ledger.figures if figure.amount.formal), key=lambda f: -abs(f.value))
     others = tuple(distinct(f.option for f in [*reversed(claims), *ledger.of("net", "paid", "amount"), *largest]))
@@ -29,7 +29,9 @@ def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
         doubt = unsettled("Several amounts could be the total, and the sums do not show which.")
     answer = Answer(total.option, others, doubt=doubt, confirmed=confirmed)
     if not confirmed and not doubt and all(claim.loose for claim in claims if claim.value == total.value):
-        answer = replace(answer, doubt=unsettled("This amount is not plainly marked as the total, and no sum confirms it."))
+        answer = replace(
+            answer, doubt=unsettled("This amount is not plainly marked as the total, and no sum confirms it.")
+        )
     return answer, total
 
 
@@ -38,10 +40,12 @@ def amount_paid(ledger: Ledger, total: Figure) -> Decimal:
     dues = [due for due in ledger.of("due") if abs(due.value) < abs(total.value) and _is_balance(ledger, total, due)]
     if dues and not _carried_over(ledger) and not ledger.of("change"):
         return total.value - dues[-1].value
-    if any(abs(paid - total.value) <= CASH_ROUNDING for paid in ledger.payments) or ledger.in_cash:
+    # "Payment 100.00" may as well be the slip to pay with, so the word must say that it is done.
+    settled = [figure for figure in ledger.of("paid") if figure.label.has("settled") or figure.value < 0]
+    if ledger.at_till or any(figure.value == total.value for figure in settled):
         return total.value
-    prepaid = {abs(figure.value) for figure in ledger.of("prepaid") if figure.start > total.start}
-    return sum(prepaid, Decimal(0))
+    later = [figure for figure in ledger.of("prepaid") + settled if figure.start > total.start]
+    return Decimal(0) if ledger.of("previous") else sum({abs(figure.value) for figure in later}, Decimal(0))
 
 
 def _after_rounding(ledger: Ledger, claims: list[Figure]) -> list[Figure]:
@@ -52,6 +56,7 @@ def _after_rounding(ledger: Ledger, claims: list[Figure]) -> list[Figure]:
     before = [claim.value for claim in claims if claim.start < steps[-1].start][-1:]
     rounded = {value + sign * steps[-1].value for value in before for sign in (1, -1)} - {c.value for c in claims}
     later = [figure for figure in ledger.figures if figure.start > steps[-1].start and figure.value in rounded]
+    later = [figure for figure in later if figure.role != "paid"]
     return [figure._replace(role="total", loose=True) for figure in later[:1]]
 
 
@@ -67,7 +72,9 @@ def _without_a_total_line(ledger: Ledger) -> list[Figure]:
 
 def _ranked(ledger: Ledger, claims: list[Figure]) -> list[Figure]:
     """A figure for each value, likeliest first."""
-    plainest = {claim.value: claim for claim in sorted(claims, key=lambda claim: (not claim.loose, claim.role == "total"))}
+    plainest = {
+        claim.value: claim for claim in sorted(claims, key=lambda claim: (not claim.loose, claim.role == "total"))
+    }
 
     def merit(figure: Figure) -> tuple[bool, ...]:
         paid = ledger.at_till and figure.value in ledger.payments
@@ -129,7 +136,9 @@ def _computed(ledger: Ledger, total: Figure) -> bool:
 def _proved(ledger: Ledger, total: Figure) -> bool:
     paid = total.value in ledger.payments and (total.role != "paid" or bool(ledger.of("change")))
     same = [figure for figure in ledger.of("total", "due") if figure.value == total.value][:4] or [total]
-    return paid or _computed(ledger, total) or any(map(ledger.is_sum_of_lines, same))
+    return (
+        paid or _computed(ledger, total) or any(len(ledger.lines_summed_in(figure)) > figure.loose for figure in same)
+    )
 
 
 def _contradiction(ledger: Ledger, total: Figure, confirmed: bool) -> Doubt | None:
@@ -137,7 +146,7 @@ def _contradiction(ledger: Ledger, total: Figure, confirmed: bool) -> Doubt | No
     nets = [net for net in ledger.of("net") if net.start < total.start]
     steps = ledger.between(nets[-1], total) if nets else []
     stated = [figure for figure in ledger.of("total") if figure.value == total.value]
-    deposits = [figure for figure in ledger.of("prepaid") if figure.value and not figure.loose or figure.value < 0]
+    deposits = [figure for figure in ledger.of("prepaid") if (figure.value and not figure.loose) or figure.value < 0]
     deducted = [step for step in ledger.of("paid") if step.value and step.start < total.start and total.role == "due"]
     earliest = min([total, *stated], key=lambda figure: figure.start)
     before = [figure for figure in deposits + deducted if figure.start < earliest.start or not stated]
@@ -156,7 +165,14 @@ def _contradiction(ledger: Ledger, total: Figure, confirmed: bool) -> Doubt | No
         return Doubt("arithmetic", "The subtotal and the tax do not add up to this total.")
     if not paid_exactly and _stops_short(ledger, total):
         return Doubt("arithmetic", "Tax is added after this amount, so it may not be the final total.")
+    if not paid_exactly and not _computed(ledger, total) and _larger_follows(ledger, total):
+        return unsettled("A larger amount is printed after this one, and nothing explains it.")
     return None if total.value else unsettled("The total is zero.")
+
+
+def _larger_follows(ledger: Ledger, total: Figure) -> bool:
+    later = (figure for figure in ledger.of("", "amount", "tax") if figure.start > total.start)
+    return any(abs(figure.value) > abs(total.value) and figure.label.unknown < 4 for figure in later)
 
 
 def _stops_short(ledger: Ledger, total: Figure) -> bool:

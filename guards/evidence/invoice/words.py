@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from guards.evidence.words import HAN
+from guards.evidence.words import HAN, is_chinese
 from guards.wordlists import load
 
 Tags = frozenset[str]
 UNKNOWN: Tags = frozenset()
 _WORD = re.compile(rf"[{HAN}#°№]|[^\W\d_{HAN}]+")
 _JOINT = re.compile(r"[ .\-/'’&+(]{0,3}")
+_CODE_GOES_ON = re.compile(r"[-/]?\d")
 _LONGEST_COMPOUND = 40
 # A compound that ends like this is a date, number or street even if its first part is unknown.
 _ENDINGS = frozenset({"date", "number", "address"})
@@ -67,7 +68,7 @@ def find_terms(folded: str) -> list[Term]:
         tags, ahead = _word_tags(phrase), index + 1
         index = ahead
         while phrase in beginnings and ahead < len(words):
-            if not _JOINT.fullmatch(folded, words[ahead - 1][2], words[ahead][1]):
+            if not _joined(folded, words[ahead - 1], words[ahead]):
                 break
             phrase = f"{phrase} {words[ahead][0]}"
             ahead += 1
@@ -75,6 +76,13 @@ def find_terms(folded: str) -> list[Term]:
                 tags, end, index = phrases[phrase], words[ahead - 1][2], ahead
         terms.append(Term(start, end, tags))
     return terms
+
+
+def _joined(folded: str, word: tuple[str, int, int], following: tuple[str, int, int]) -> bool:
+    if is_chinese(word[0]):
+        return not folded[word[2] : following[1]].strip(" ")  # two characters are often spaced out to fill a box
+    begins_code = len(following[0]) == 1 and following[0].isalpha() and _CODE_GOES_ON.match(folded, following[2])
+    return bool(_JOINT.fullmatch(folded, word[2], following[1])) and not begins_code
 
 
 @lru_cache(maxsize=20_000)

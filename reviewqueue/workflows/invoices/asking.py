@@ -14,7 +14,9 @@ from reviewqueue.workflows.kinds import Task
 _CHOICES = 4
 _LONGEST_LABEL = 30
 _TOKENS_A_FIELD = 40
-_INSTRUCTIONS = "Copy the fields asked for from the invoice into a JSON list, in order. Use null for what is not printed."
+_INSTRUCTIONS = (
+    "Copy the fields asked for from the invoice into a JSON list, in order. Use null for what is not printed."
+)
 _EXAMPLE = {
     "vendor": ("Larch Tools Ltd", "Larch Tools Ltd"),
     "invoice_number": ("Invoice No: 88", "88"),
@@ -31,7 +33,9 @@ _EXAMPLE = {
 def ask(task: Task, answers: Mapping[str, Answer], fields: Sequence[str]) -> dict[str, Any] | str:
     """The model's value for each of `fields`, or its raw text if that is not the list asked for."""
     choices = {field: _choices(answers[field], len(fields) > 3) for field in fields}
-    items = [{"enum": [*(option.value for option in choices[field]), *_blank(field, choices[field])]} for field in fields]
+    items = [
+        {"enum": [*(option.value for option in choices[field]), *_blank(field, choices[field])]} for field in fields
+    ]
     schema = {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
     excerpt = _excerpt(task.input.text, [option for options in choices.values() for option in options])
     messages = [*_opening(task, fields), {"role": "user", "content": excerpt}]
@@ -40,7 +44,9 @@ def ask(task: Task, answers: Mapping[str, Answer], fields: Sequence[str]) -> dic
         values = plain_json.loads(call.text)
     except plain_json.NotPlainJson:
         return call.text
-    return dict(zip(fields, values, strict=True)) if isinstance(values, list) and len(values) == len(fields) else call.text
+    return (
+        dict(zip(fields, values, strict=True)) if isinstance(values, list) and len(values) == len(fields) else call.text
+    )
 
 
 def _choices(answer: Answer, brief: bool) -> list[Option]:

@@ -82,7 +82,9 @@ def _rule(field: str, value: str | None, answer: Answer, text: str) -> Json | No
     """Where the approved value stands on the document. None if it is nowhere that could be found again."""
     read_after = answer.best.label if answer.best else ""
     if value is None:
-        return None if field in _ALWAYS_PRINTED else {"field": field, "value": None, "instead_of": label_key(read_after)}
+        return (
+            None if field in _ALWAYS_PRINTED else {"field": field, "value": None, "instead_of": label_key(read_after)}
+        )
     if field == "currency":
         return {"field": field, "value": value, "sign": read_after}
     picked = next((option for option in answer.options if same(field, option.value, value)), None)

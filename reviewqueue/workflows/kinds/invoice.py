@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from guards.evidence.invoice.names import core_key
+from guards.evidence.invoice.values import MONEY_FIELDS
 from guards.evidence.invoice.words import key
 from guards.kinds.invoice import FIELDS, Input, reading_of
+from reviewqueue.workflows.grading import same_amount, same_business
 from reviewqueue.workflows.invoices.asking import ask
 from reviewqueue.workflows.invoices.learning import learn, rules_for
 from reviewqueue.workflows.invoices.samples import SAMPLES
@@ -74,5 +76,6 @@ RECIPE = Recipe(
     splits_email=True,
     learn=learn,
     identities=_identities,
+    grading={"vendor": same_business, **dict.fromkeys((*MONEY_FIELDS, "amount_due"), same_amount)},
     watched=lambda settings: ("currency", "document_type", "total"),
 )

@@ -1,0 +1,129 @@
+"""The names that could be the issuer's, and the marks that a sender leaves around its own."""
+
+import re
+
+from guards.evidence.invoice.names import Name, is_form, name_in, whole
+from guards.evidence.invoice.sheet import DATE_MASK, Cell, Sheet
+from guards.evidence.invoice.words import key
+
+HEAD_ROWS = 12
+_FOOT_ROWS = 8
+_MOST_NAMES = 40
+_DOMAIN = re.compile(r"(?:@|www\.|//)(?:[\w-]{1,30}\.)?([\w-]{4,40})\.(?!\d)(?:com?\.)?[a-z]{2,10}\b", re.IGNORECASE)
+_SENDER_LINE = re.compile(r"(?: ?[-–*,\t]| *[•·●∙]) ?.{4,60}\d{4}")
+_REGISTRATION = re.compile(r"[(<]?[A-Z]{0,3} ?\d{5,}[ .-]*[A-Z]?[)>]?")
+_POSTCODE_AND_TOWN = re.compile(r"(?:^|, )\d{4,5} [A-ZÄÖÜ]\w", re.MULTILINE)
+
+
+def find_companies(sheet: Sheet) -> list[Name]:
+    """Names with a legal form, other than banks where an account is kept and makers of what was bought."""
+    terms = (term for term in sheet.terms if not term.tags.isdisjoint(("form", "short_form")))
+    found = []
+    for cell in list(dict.fromkeys(sheet.cell_at(term.start) for term in terms if is_form(sheet, term)))[:_MOST_NAMES]:
+        name = name_in(sheet, cell)
+        if name and name.legal and (cell.row < 3 or not sheet.label_of(cell).has("bank")):
+            found.append(whole(sheet, name))
+    return [name for name in found if name.cell.row not in sheet.money_rows or name.cell.row < HEAD_ROWS]
+
+
+def find_top_names(sheet: Sheet, of_buyer: set[Cell]) -> list[Name]:
+    """The names at the top, down to the first address or field."""
+    found: list[Name] = []
+    for number, row in enumerate(sheet.rows[:HEAD_ROWS]):
+        if number in sheet.money_rows and found:
+            break
+        cells = [cell for cell in row[:4] if cell not in of_buyer and not _belongs_to_field(sheet, cell)]
+        names = [whole(sheet, name) for cell in cells if (name := name_in(sheet, cell))]
+        names = [name for name in names if not found or name.legal or not _reads_as_address(sheet, name)]
+        label = sheet.label_of_row(number)
+        is_field = any(char.isdigit() or char in f":{DATE_MASK}" for char in sheet.masked[row[0].start : row[-1].end])
+        if found and not names and (is_field or label.has("address", "contact", "invoice") or label.unknown > 1):
+            break
+        for name in names:
+            found = [earlier for earlier in found if earlier.cell != name.cell] + [name]
+    return found
+
+
+def _belongs_to_field(sheet: Sheet, cell: Cell) -> bool:
+    """It is the label of a date, or follows a label as in "Cashier:  Ann"."""
+    if cell.row and DATE_MASK in sheet.masked[cell.start : cell.end]:
+        return True
+    row = sheet.rows[cell.row]
+    return cell != row[0] and sheet.masked[row[row.index(cell) - 1].end - 1] == ":"
+
+
+def _reads_as_address(sheet: Sheet, name: Name) -> bool:
+    return sheet.masked.startswith(", ", name.span.end)
+
+
+def sender_marks(
+    sheet: Sheet, names: list[Name], first: Name | None, of_buyer: set[Cell], ends: list[int]
+) -> dict[str, set[str]]:
+    """By each name's key. `first` is the topmost name, and `ends` are where the pages end."""
+    outside = (match for match in _DOMAIN.finditer(sheet.text) if sheet.cell_at(match.start()) not in of_buyer)
+    domains = [key(match[1]) for match in outside if sheet.cell_at(match.start()).row not in sheet.money_rows]
+    foot = _small_print(sheet, ends)
+    marks: dict[str, set[str]] = {}
+    for name in names:
+        at_top = name.cell.row < HEAD_ROWS and (name.legal or (name == first and _heads_a_block(sheet, name)))
+        signs = {
+            "top": at_top,
+            "contact": at_top and has_contact_details(sheet, name),
+            "sender line": name.cell.row < HEAD_ROWS and _is_sender_line(sheet, name),
+            "foot": len(name.key) > 3 and name.key in foot,
+            "domain": any(d in name.key or (len(name.key) > 3 and name.key in d) for d in domains[:_MOST_NAMES] if d),
+        }
+        marks.setdefault(name.key, set()).update(sign for sign, shown in signs.items() if shown)
+    return marks
+
+
+def _small_print(sheet: Sheet, ends: list[int]) -> str:
+    """The last lines of each page, below the first sum."""
+    floor = min(sheet.money_rows, default=0) + 1
+    last_rows = {sheet.cell_at(max(0, end - 1)).row for end in ends}
+    rows = sorted({row for last in last_rows for row in range(max(floor, last - _FOOT_ROWS), last + 1)})
+    return key(" ".join(sheet.text[c.start : c.end] for row in rows for c in sheet.rows[row] if not sheet.has_price(c)))
+
+
+def _heads_a_block(sheet: Sheet, name: Name) -> bool:
+    below = sheet.column(name.cell, 1, 3)
+    return name.cell.row < 2 or any(sheet.label_of(cell).has("address", "contact") for cell in below)
+
+
+def _is_sender_line(sheet: Sheet, name: Name) -> bool:
+    """Name and address in one line, as over the window of an envelope."""
+    return bool(_SENDER_LINE.match(sheet.masked, name.span.end, name.span.end + 100))
+
+
+def is_registered(sheet: Sheet, name: Name) -> bool:
+    """A company number follows it directly."""
+    cell = sheet.cell_at(name.span.end - 1)
+    if _REGISTRATION.search(sheet.masked, name.span.end, min(cell.end, name.span.end + 40)):
+        return True
+    below = next(sheet.column(cell, 1, 1), None)
+    if below is None:
+        return False
+    label = sheet.label_of(below)
+    return bool(_REGISTRATION.fullmatch(sheet.masked, below.start, below.end)) or (
+        label.has("register") and not label.has("tax")
+    )
+
+
+def has_contact_details(sheet: Sheet, name: Name) -> bool:
+    """A sender gives its telephone or its registration under its name, and seldom the recipient's."""
+    for cell in sheet.column(sheet.cell_at(name.span.end - 1), 1, 6):
+        label = sheet.label_of(cell)
+        if cell.row in sheet.after_blank or label.has("form", "buyer", "invoice"):
+            break
+        if label.has("register") or (label.has("contact") and not label.has("name")):
+            return True
+    return is_registered(sheet, name)
+
+
+def may_be_recipient(sheet: Sheet, name: Name) -> bool:
+    """With a second address on the page, one of the two is the recipient's, and nothing says which."""
+    if has_contact_details(sheet, name) or _is_sender_line(sheet, name):
+        return False
+    starts = [term.start for term in sheet.terms if "address" in term.tags]
+    starts += [match.start() for match in _POSTCODE_AND_TOWN.finditer(sheet.masked)]
+    return any(row > name.cell.row + 3 for row in {sheet.cell_at(start).row for start in starts} - sheet.money_rows)
