@@ -6,6 +6,7 @@ Each function raises `Stale` if the job has moved since it was read.
 import json
 from dataclasses import dataclass, replace
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -31,6 +32,7 @@ class Edit:
     verdict: Verdict  # its `output` is what an approval would release
     origins: Json
     changes: dict[str, list[Any]]  # before and after, by part
+    duplicate_of: UUID | None = None
 
 
 def assess(job: Job, proposal: Any) -> Edit:
@@ -51,9 +53,9 @@ def assess(job: Job, proposal: Any) -> Edit:
     origins |= {name: "rule" for name in recipe.computed if name in job.origins or name in after}
     if changed:  # a result may repeat its origins
         verdict = job.guard.judge(job.input, settled, context | {"origins": origins})
-    if duplicates.earlier_job(job, verdict.output):
+    if earlier := duplicates.earlier_job(job, verdict.output):
         verdict = replace(verdict, findings=[duplicates.FINDING, *verdict.findings])
-    return Edit(verdict, origins, {name: [before.get(name), after.get(name)] for name in changed})
+    return Edit(verdict, origins, {name: [before.get(name), after.get(name)] for name in changed}, earlier)
 
 
 def _parts(job: Job, output: Any) -> Json:

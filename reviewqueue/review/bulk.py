@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from reviewqueue.jobs import decisions, duplicates
+from reviewqueue.jobs import decisions
 from reviewqueue.jobs.models import Job, Status, Tray
 from reviewqueue.jobs.models.job import IN_A_TRAY, TRAY_ORDER
 from reviewqueue.review import pending
@@ -24,9 +24,13 @@ class Report:
     more: bool  # the limit was reached
 
 
+def waiting(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Those of them that a bulk action can reach."""
+    return jobs.filter(IN_A_TRAY, tray__in=TRAYS, pending=None).order_by(*TRAY_ORDER)
+
+
 def decide(user: User, jobs: QuerySet[Job], action: Action, reason: str = "") -> Report:
-    waiting = jobs.filter(IN_A_TRAY, tray__in=TRAYS, pending=None).order_by(*TRAY_ORDER)
-    ids = list(waiting.values_list("id", flat=True)[: LIMIT + 1])
+    ids = list(waiting(jobs).values_list("id", flat=True)[: LIMIT + 1])
     wanted: list[Pending] = []
     skipped: Counter[str] = Counter()
     rows = Job.objects.filter(id__in=ids[:LIMIT], tray__in=TRAYS).select_related("workflow", "attempt")
@@ -45,11 +49,11 @@ def _obstacle(job: Job, action: Action) -> str:
         return "that went out already"
     if action != Action.APPROVE:
         return ""
-    verdict = decisions.assess(job, job.output).verdict
-    doubts = {finding.guard for finding in verdict.errors}
-    if job.duplicate_of or duplicates.FINDING.guard in doubts:
+    edit = decisions.assess(job, job.output)
+    if job.duplicate_of or edit.duplicate_of:
         return "that may be a duplicate"
-    if verdict.breaks_contract:
+    if edit.verdict.breaks_contract:
         return "with a broken contract"
     # Only what the list showed can be overruled. An escalation, say, has no answer yet that could be approved.
+    doubts = {finding.guard for finding in edit.verdict.errors}
     return "that cannot go out unedited" if doubts - set(job.reasons) else ""

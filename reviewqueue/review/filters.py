@@ -60,6 +60,13 @@ class Filters(forms.Form):
         """Whether the list may be shorter than its tab's count."""
         return bool(self.chosen.keys() - {"tab", "workflow"})
 
+    @property
+    def linked(self) -> list[tuple[str, str]]:
+        """The chosen filters that have no menu. They come with links, as from the drift page."""
+        return [
+            (name, str(self.chosen[name])) for name in ("version", "status", "since", "until") if name in self.chosen
+        ]
+
     def query(self, **changes: object) -> str:
         return urlencode({name: value for name, value in (self.chosen | changes).items() if value})
 

@@ -32,6 +32,7 @@ class Pending(models.Model):
     actor = models.CharField(max_length=150)
     action = models.CharField(max_length=8, choices=Action.choices)
     proposal = OrderedJSONField(null=True)
+    typed = OrderedJSONField(default=dict)  # the form's texts, to give back after an undo
     reason = models.TextField(blank=True)
     remember = models.BooleanField(default=False)
     posted = models.BooleanField(default=False)

@@ -20,6 +20,13 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => button.classList.remove("copied"), 1500);
 });
 
+// A session that has ended answers with the sign-in page, which must not be taken for a fragment.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (new URL(detail.xhr.responseURL).pathname !== "/sign-in/") return;
+  detail.shouldSwap = false;
+  location.reload();
+});
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();

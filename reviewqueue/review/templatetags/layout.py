@@ -30,6 +30,7 @@ LINKS = [
     Link("Workflows", "/workflows/", "flow", Role.ADMIN),
     Link("People", "/people/", "people", Role.ADMIN),
     Link("Tokens", "/tokens/", "key", Role.ADMIN),
+    Link("Notifications", "/notifications/", "alert", SUPERUSER),
     Link("Status", "/status/", "pulse", SUPERUSER),
 ]
 

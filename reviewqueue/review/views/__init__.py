@@ -1,0 +1,1 @@
+"""Function views. No GET decides anything."""
