@@ -13,8 +13,9 @@ from reviewqueue import config
 from reviewqueue.llm.client import Message, ModelUnavailable, TooLong
 from reviewqueue.workflows.kinds import Task
 
-# Parts of a shape. They allow no digit and no comma, and no run of spaces or hyphens for a stuck model to fill.
-_WORD = "[a-zA-Zà-ÿ_']+(-[a-zA-Z]+){0,2}"
+# Parts of a shape. They allow no comma to start another thought, and no run of spaces for a stuck model to fill.
+# Digits are allowed: denied them, a model writes nonsense in their place, which no guard could catch.
+_WORD = "[a-zA-Z0-9à-ÿ_'%]+(-[a-zA-Z0-9]+){0,2}"
 SHAPE_PARTS = {"word": _WORD, "words": f"{_WORD}( {_WORD})*"}
 
 

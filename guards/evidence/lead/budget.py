@@ -1,5 +1,6 @@
 """Whether the writer has money to spend."""
 
+import re
 from collections.abc import Iterator
 
 from guards.evidence.lead.mentions import Mention, Statement, labels, statement_at
@@ -8,6 +9,7 @@ from guards.evidence.words import negations, phrases, words
 from guards.findings import Span
 
 _NEGATION_REACH = 4
+_WORD_FOLLOWS = re.compile(r" (?!to |for |available|approved)\w")
 
 
 def budget_mentions(text: str) -> Iterator[Mention]:
@@ -18,7 +20,8 @@ def budget_mentions(text: str) -> Iterator[Mention]:
         elif cue.label != "other" and (mention := _at_cue(around, cue.span, stated=cue.label == "stated")):
             yield mention
     for number in find_numbers(text):
-        if number.money and number.value:
+        in_thousands = text[number.end - 1] in "kK" and not _WORD_FOLLOWS.match(text, number.end)  # "we have 12k"
+        if (number.money or in_thousands) and number.value:
             span = Span(number.start, number.unit_end)
             around = statement_at(text, span)
             ruled_out = around.signs("budget_signs") & {"other_money", "denies"} or negations(around.before)
@@ -28,7 +31,8 @@ def budget_mentions(text: str) -> Iterator[Mention]:
 
 def _is_approved(around: Statement) -> bool:
     """As in "$5,000 approved"."""
-    confirmed = labels("budget_signs", around.after) == {"confirms"}
+    before, after = labels("budget_signs", around.before), labels("budget_signs", around.after)
+    confirmed = after == {"confirms"} or "grants" in before
     return confirmed and not around.is_question and not negations(around.after)
 
 
@@ -40,7 +44,7 @@ def _at_cue(around: Statement, cue: Span, stated: bool) -> Mention | None:
         return Mention(False, whole)
     if around.is_question and not amounts:
         return None
-    confirmed = stated or bool(amounts) or "confirms" in signs
+    confirmed = stated or bool(amounts) or bool(signs & {"confirms", "grants"})
     doubted = "doubts" in signs or around.is_question or negations(around.before) or negations(around.after)
     return Mention(True, whole, sure=confirmed and not doubted)
 

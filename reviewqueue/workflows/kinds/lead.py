@@ -13,6 +13,7 @@ from guards.evidence.words import sentences
 from guards.kinds.lead import NOTHING_STATED, Input
 from reviewqueue.workflows import asking
 from reviewqueue.workflows.kinds import Json, Origin, Proposal, Recipe, Task
+from reviewqueue.workflows.pipeline import trouble
 
 MAX_CHOICES = 4
 _NOT_QUOTED = re.compile(r"[^\w$€£,.+'-]+")
@@ -32,15 +33,15 @@ def propose(task: Task) -> Proposal:
     if ((spam := find_spam(text)) and spam.sure) or language(text) == "other":
         return Proposal(dict(NOTHING_STATED), by_rule)
     if barrier := asking.language_barrier(task, language(text)):
-        return replace(unaided(task), context={"trouble": [{"guard": barrier.guard, "message": barrier.message}]})
+        return replace(unaided(task), context=trouble(barrier.guard, barrier.message))
     # What the message denies or never mentions could not pass the guards, so it is not asked.
     stated = {fact: [m for m in mentions if m.value][:MAX_CHOICES] for fact, mentions in read_facts(text).items()}
     asked = {fact: mentions for fact, mentions in stated.items() if mentions}
     try:
         answers = _ask(task, asked) if asked else {}
     except asking.BadAnswer as bad:
-        trouble = [{"guard": bad.finding.guard, "message": bad.finding.message}] * (bad.finding.guard == "cut_off")
-        return Proposal(bad.text, context={"trouble": trouble})
+        cut_off = bad.finding.guard == "cut_off"  # anything else is for the contract to name
+        return Proposal(bad.text, context=trouble("cut_off", bad.finding.message) if cut_off else {})
     return Proposal(NOTHING_STATED | answers, by_rule | dict.fromkeys(answers, "model"))
 
 
