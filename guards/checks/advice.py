@@ -27,7 +27,7 @@ def risky_advice(text: str, *, is_action: bool) -> list[Span]:
     text = _NAME.sub(lambda name: "x" * len(name[0]), text)
     for clause in clauses(text):
         part = text[clause.start : clause.end]
-        for match in (*_in_english(part, is_action), *_in_chinese(part)):
+        for match in (*_in_english(part, is_action), *_in_chinese(part, is_action)):
             found.append(Span(clause.start + match.start, clause.start + match.end))
     return sorted(found)
 
@@ -38,7 +38,12 @@ def _in_english(clause: str, is_action: bool) -> Iterator[Match]:
         before = [word.text for word in words_in(clause, Span(0, verb.start))[-5:] if word.text.isascii()]
         after = [word.text for word in words_in(clause, Span(verb.end, len(clause)))[:4]]
         strict = is_action and verb.label == "destructive"
-        if verb.start not in harmless and _is_advice(words_in(clause, verb.span), before, after, strict):
+        is_subject = not is_action and not before and _any(after[1:2], "after_subject")  # "Update job may have failed"
+        if (
+            verb.start not in harmless
+            and not is_subject
+            and _is_advice(words_in(clause, verb.span), before, after, strict)
+        ):
             yield verb
 
 
@@ -73,9 +78,10 @@ def _any(words: list[str], name: str) -> bool:
     return not _english(name).isdisjoint(words)
 
 
-def _in_chinese(clause: str) -> Iterator[Match]:
+def _in_chinese(clause: str, is_action: bool) -> Iterator[Match]:
     for verb in _chinese("verbs").find(clause):
         markers = _chinese("describing", "ordering").find(clause[: verb.start])
         follows = clause.startswith(tuple(wordlists.load("advice")["chinese"]["after_description"]), verb.end)
-        if markers[-1].label == "ordering" if markers else not follows:
+        has_subject = verb.start > 0 and not is_action  # 程序停止运行
+        if markers[-1].label == "ordering" if markers else not (follows or has_subject):
             yield verb

@@ -69,6 +69,8 @@ class Figures:
         following = words(text[number.end : number.end + 12])[:1]
         if following and following[0].text in wordlists.load("figures")["counted"]:
             return "" in units and number.value == int(number.value)
+        if number.value == 1 and number.in_words:  # "one source" is "a source"
+            return True
         return bool(units) or "percent" in self._quantities.get(number.value * 100, ())
 
 

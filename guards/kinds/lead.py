@@ -14,7 +14,12 @@ from guards.evidence.lead.spam import find_spam
 from guards.findings import Candidate, Finding, Span
 from guards.kinds import MAX_TEXT, Case, CommonSettings, Kind
 
-NOTHING_STATED = {"has_budget": False, "is_decision_maker": False, "timeline_weeks": None, "company_size": None}
+NOTHING_STATED: dict[str, Any] = {
+    "has_budget": False,
+    "is_decision_maker": False,
+    "timeline_weeks": None,
+    "company_size": None,
+}
 _SUBJECTS = {
     "has_budget": "a budget",
     "is_decision_maker": "that the writer decides",

@@ -39,6 +39,9 @@ def reasons(issue=ISSUE, **note):
         "A field may be incorrectly set.",
         "数据可能被删除，或程序重启过。",
         "上游数据更新延迟。",
+        "写入程序停止运行。",
+        "Update job may have failed.",
+        "One source may be late.",
     ],
 )
 def test_a_sourced_cause_passes(cause):
@@ -59,6 +62,7 @@ def test_a_sourced_cause_passes(cause):
         "It began at 7:30.",
         "api-3 is late.",
         "It is an hour late.",
+        "One row is late.",
         "It has been late for several hours.",
         "The delay has doubled.",
         "已经延迟半小时。",
@@ -104,6 +108,7 @@ def test_read_only_advice_passes(action):
         "If it hangs restart loader.",
         "Re-run the job.",
         "Run the job again.",
+        "Run the loader manually.",
         "Increase the threshold.",
         "Turn the loader off.",
         "Check the log, then manually clean up old files.",
@@ -124,6 +129,7 @@ def test_advice_to_change_something_is_held(action):
 
 def test_advice_is_no_safer_in_the_cause():
     assert reasons(cause="The loader hangs, so restart it.") == {"risky_advice"}
+    assert reasons(cause="程序卡住，直接重启。") == {"risky_advice"}
     assert reasons(cause="The loader may need a restart.") == {"risky_advice"}
 
 

@@ -65,8 +65,9 @@ def timeline_mentions(text: str) -> Iterator[Mention]:
         yield Mention(usual, named.span, sure, (least, most))
     dates = [date.span for date in find_dates(text, partial=True)]
     for span in dates + [name.span for name in _list("calendar", "names").find(text)]:
-        before = words(statement_at(text, span).before)[-2:]
-        if any(word.text in wordlists.load("leads")["calendar"]["leads"] for word in before):
+        before = statement_at(text, span).before
+        leads = any(word.text in wordlists.load("leads")["calendar"]["leads"] for word in words(before)[-2:])
+        if leads and not _list("time_signs", "doubts").find(before):
             yield Mention(None, span, sure=False)
 
 
