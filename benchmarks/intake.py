@@ -29,6 +29,6 @@ def measure(options: Namespace) -> Iterator[str]:
                     targets = [("/api/v1/workflows/invoice/jobs", None), ("/", port)]
                     rounds = [[post_all(stack, path, range(count), body, at) for path, at in targets] for _ in range(3)]
                     ours, reference = (count / min(times) for times in zip(*rounds, strict=True))
-                    yield f"{name}: {ours:,.0f} a second; bare view {reference:,.0f}; {ours / reference:.2f} of its rate"
+                    yield f"{name}: {ours:,.0f} a second; bare view {reference:,.0f}; ratio {ours / reference:.2f}"
             finally:
                 bare.terminate()

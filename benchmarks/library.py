@@ -79,13 +79,17 @@ def _beside_the_peer() -> Iterator[str]:
                 float(run(python, TIMED.format(set_up=code), text))
                 for python, code in ((sys.executable, OURS), (peer, THEIRS))
             )
-            yield f"contract check, {count} item(s): {milliseconds(ours)}; {PEER} {milliseconds(theirs)}; {theirs / ours:.1f} times"
+            yield _compare(f"contract check, {count} item(s)", ours, theirs)
         imports = (
             (sys.executable, "from guards import Guard; Guard('contract', {'schema': {}})"),
             (peer, "from guardrails import Guard"),
         )
         ours, theirs = (min(seconds(run, *command) for _ in range(5)) for command in imports)
-        yield f"import, with Python's start: {milliseconds(ours)}; {PEER} {milliseconds(theirs)}; {theirs / ours:.1f} times"
+        yield _compare("import, with Python's start", ours, theirs)
+
+
+def _compare(name: str, ours: float, theirs: float) -> str:
+    return f"{name}: {milliseconds(ours)}; {PEER} {milliseconds(theirs)}; {theirs / ours:.1f} times faster"
 
 
 def _invoices(cases: list[dict]) -> Iterator[str]:
@@ -104,4 +108,5 @@ def _invoices(cases: list[dict]) -> Iterator[str]:
     few = prepared[:20]
     base = statistics.fmean(judge(*case, 1) for case in few)
     for times in (10, 100):
-        yield f"  at {times} times the size: {statistics.fmean(judge(*case, times) for case in few) / base:.1f} times as long"
+        large = statistics.fmean(judge(*case, times) for case in few)
+        yield f"  at {times} times the size: {large / base:.1f} times as long"

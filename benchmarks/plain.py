@@ -13,7 +13,7 @@ TASKS = {
     "lead": "Read this sales lead. Give has_budget, is_decision_maker, timeline_weeks, company_size, score (0 to 100) "
     "and tier (hot, warm or cold).",
     "review_reply": "Write the owner's short reply to this review, naming a detail of it. Give reply.",
-    "inspection": "For each issue write a likely cause and a safe next step. Give notes, a list of id, cause and action.",
+    "inspection": "For each issue write a likely cause and a safe step. Give notes, a list of id, cause and action.",
 }
 
 

@@ -1,6 +1,5 @@
 """Webhook to signed callback with a model that answers at once: latency, sustained rate and memory."""
 
-import statistics
 import time
 from argparse import Namespace
 from collections.abc import Iterator
@@ -23,7 +22,8 @@ def measure(options: Namespace) -> Iterator[str]:
         for kind, settings in WORKFLOWS.items():
             stack.apply(slug=kind, kind=kind, settings=settings, endpoint=receiver.url)
             times = _latencies(stack, receiver, kind)
-            yield f"{kind}, one at a time: median {milliseconds(statistics.median(times))}, p95 {milliseconds(percentile(times, 0.95))}"
+            median, p95 = (milliseconds(percentile(times, share)) for share in (0.5, 0.95))
+            yield f"{kind}, one at a time: median {median}, p95 {p95}"
         each = (options.jobs or 10_000) // (ROUNDS * len(WORKFLOWS))
         memory = [megabytes(stack)]
         for kind in WORKFLOWS:

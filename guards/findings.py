@@ -35,6 +35,7 @@ class Finding:
     spans: tuple[Span, ...] = ()
     severity: Literal["error", "warning"] = "error"
     value: str | None = None  # the offending raw value as JSON, for the drift page
+    urgent: bool = False  # a person should see this now
 
     def as_dict(self) -> dict[str, Any]:
         return {

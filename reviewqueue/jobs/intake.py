@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from pydantic import ValidationError
 
 from guards import plain_json
@@ -63,6 +64,8 @@ def submit(workflow: Workflow, submission: Submission) -> tuple[Job, bool]:
 
     A new check of text comes back already leased, for the caller to `work.process`.
     """
+    if submission.is_check:
+        submission = replace(submission, output=_as_storable(submission.output))
     _validate(workflow, submission)
     files = _files(workflow, submission.file) if submission.file else []
     jobs = [_new_job(workflow, submission) for _ in range(len(files) or 1)]
@@ -83,13 +86,13 @@ def submit(workflow: Workflow, submission: Submission) -> tuple[Job, bool]:
 
 
 def _save(jobs: list[Job], files: list[SourceFile]) -> None:
-    with transaction.atomic():
+    # A lone insert needs no transaction, but a caller's own must survive a repeated key.
+    with transaction.atomic() if files or connection.in_atomic_block else nullcontext():
         for job, file in zip(jobs, files, strict=False):
             job.related = [other.id for other in jobs if other is not job]
             file.job = job
-        Job.objects.bulk_create(jobs)
-        for file in files:
-            file.save(force_insert=True)
+        for row in (*jobs, *files):
+            row.save(force_insert=True)
 
 
 def _new_job(workflow: Workflow, submission: Submission) -> Job:
@@ -102,7 +105,7 @@ def _new_job(workflow: Workflow, submission: Submission) -> Job:
         callback_url=submission.callback_url,
         has_file=bool(submission.file),
         is_check=submission.is_check,
-        given_output=_as_storable(submission.output),
+        given_output=submission.output,
         is_sample=submission.is_sample,
         lane="slow" if submission.file else recipe.lane,  # a file can crash its reader, which there harms no other job
     )
@@ -116,7 +119,10 @@ def _as_storable(output: Any) -> Any:
     try:
         plain_json.require_plain(output)
     except plain_json.NotPlainJson:
-        return plain_json.escaped(output) if isinstance(output, str) else json.dumps(output)
+        try:
+            return plain_json.escaped(output) if isinstance(output, str) else json.dumps(output)
+        except RecursionError:
+            raise Rejected("output", "is nested too deeply to be stored.") from None
     return output
 
 

@@ -24,6 +24,10 @@ class Outcome:
         return [*self.verdict.findings, *(replace(found, severity="warning") for found in self.proposal.setbacks)]
 
     @property
+    def urgent(self) -> bool:
+        return any(finding.urgent for finding in self.findings)
+
+    @property
     def prompt_tokens(self) -> int:
         return sum(call.prompt_tokens for call in self.calls)
 

@@ -189,3 +189,9 @@ def test_files_that_cannot_be_read_are_refused(api):
 def test_health_and_docs_need_no_token(client):
     assert [client.get(path).status_code for path in ("/healthz", "/api/v1/docs", "/api/v1/openapi.json")] == [200] * 3
     assert b"https://" not in client.get("/api/v1/docs").content
+
+
+def test_no_depth_of_output_is_a_server_error(api):
+    for depth in range(850, 1000, 7):
+        body = f'{{"input": {{}}, "output": {nested(depth)}}}'
+        assert api.post("workflows/contract/checks", body, **{"Idempotency-Key": str(depth)}).status_code in (200, 422)

@@ -1,17 +1,41 @@
 from typing import Any, cast
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from ninja.security import HttpBearer
 
 from reviewqueue.accounts.models import Token
-from reviewqueue.accounts.tokens import find_token, workflows_of_token
+from reviewqueue.accounts.tokens import digest_of, find_token, workflows_of_token
 from reviewqueue.workflows.models import Workflow
 
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
         return find_token(token)
+
+
+class WorkflowAuth(HttpBearer):
+    """Gives the workflow that the path names. Intake is the busiest call, so token and workflow are one query."""
+
+    _QUERY = """
+        SELECT workflow.* FROM workflows_workflow AS workflow, accounts_token AS token
+        WHERE workflow.slug = %s AND token.digest = %s AND token.revoked_at IS NULL
+          AND (token.all_workflows OR EXISTS (
+              SELECT FROM accounts_token_workflows WHERE token_id = token.id AND workflow_id = workflow.id))
+    """
+
+    def authenticate(self, request: HttpRequest, token: str) -> Workflow | None:
+        slug = cast(Any, request).resolver_match.kwargs["slug"]
+        for workflow in Workflow.objects.raw(self._QUERY, [slug, digest_of(token)]):
+            return workflow
+        if find_token(token):
+            raise Http404(f"This token has no workflow {slug!r}.")
+        return None
+
+
+def workflow_of(request: HttpRequest) -> Workflow:
+    """Under `WorkflowAuth`."""
+    return cast(Any, request).auth
 
 
 def workflows_of(request: HttpRequest) -> QuerySet[Workflow]:

@@ -4,24 +4,23 @@ import threading
 import time
 
 from django.db import connection
-from django.http import Http404, HttpRequest, JsonResponse
+from django.http import HttpRequest, JsonResponse
 from ninja import HeaderEx, P, QueryEx, Router
 
 from reviewqueue.jobs.api import schemas
-from reviewqueue.jobs.api.auth import workflows_of
+from reviewqueue.jobs.api.auth import WorkflowAuth, workflow_of
 from reviewqueue.jobs.api.bodies import read_submission
 from reviewqueue.jobs.intake import submit
 from reviewqueue.jobs.models import Job, Status
 from reviewqueue.jobs.public import describe_all
 from reviewqueue.jobs.work import process
-from reviewqueue.workflows.models import Workflow
 
 MAX_WAIT_SECONDS = 600
 CHECK_WAIT_SECONDS = 30
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 _waiters = threading.Semaphore(48)  # each holds a thread of the web server; the rest are for pages
 
-router = Router(tags=["jobs"])
+router = Router(tags=["jobs"], auth=WorkflowAuth())
 Key = HeaderEx[str, P(alias="Idempotency-Key", description="A repeat with this key returns the first job.")]
 Wait = QueryEx[float, P(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wait for the verdict.")]
 
@@ -33,7 +32,7 @@ Wait = QueryEx[float, P(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wait 
 )
 def create_job(request: HttpRequest, slug: str, wait: Wait = 0, key: Key = "") -> JsonResponse:
     """Answers 202 once the job is stored. With `wait`, 200 as soon as it is approved or needs review."""
-    job, _ = submit(_workflow(request, slug), read_submission(request, is_check=False, idempotency_key=key))
+    job, _ = submit(workflow_of(request), read_submission(request, is_check=False, idempotency_key=key))
     return _answer(job, wait)
 
 
@@ -44,17 +43,10 @@ def create_job(request: HttpRequest, slug: str, wait: Wait = 0, key: Key = "") -
 )
 def create_check(request: HttpRequest, slug: str, key: Key = "") -> JsonResponse:
     """Judges the `output` of your own model, an object or its raw text. A held one is queued for review."""
-    job, is_new = submit(_workflow(request, slug), read_submission(request, is_check=True, idempotency_key=key))
+    job, is_new = submit(workflow_of(request), read_submission(request, is_check=True, idempotency_key=key))
     if is_new and job.status == Status.RUNNING:
         process(job)
     return _answer(job, CHECK_WAIT_SECONDS)
-
-
-def _workflow(request: HttpRequest, slug: str) -> Workflow:
-    try:
-        return workflows_of(request).get(slug=slug)
-    except Workflow.DoesNotExist:
-        raise Http404(f"This token has no workflow {slug!r}.") from None
 
 
 def _answer(job: Job, wait: float) -> JsonResponse:
