@@ -40,7 +40,8 @@ def find_amounts(text: str) -> list[Amount]:
         if value is None:
             continue
         before, after = text[max(0, start - 12) : start], text[end : end + 12]
-        lead, trail = _mark_before().search(before), _mark_after().match(after)
+        lead = _mark_before().search(before) if before.rstrip(f"{_SPACES}.-−(").endswith(_marks()) else None
+        trail = _mark_after().match(after)
         if digits.isdigit() and lead and after[:1].isalpha() and after[0].isascii():
             continue  # a code such as RM20X
         if lead:
@@ -53,10 +54,8 @@ def find_amounts(text: str) -> list[Amount]:
         if digits.isdigit() and mark in _wordlike_codes():
             mark = ""
         is_rate = -int(value.as_tuple().exponent) > 3
-        formal = (
-            (not is_rate
-            and bool(mark))
-            or (not digits.isdigit() and value.as_tuple().exponent in _exponents(digits, point))
+        formal = (not is_rate and bool(mark)) or (
+            not digits.isdigit() and value.as_tuple().exponent in _exponents(digits, point)
         )
         spaced = " " in digits and "," not in digits and not lead
         found.append(Amount(Span(start, end), -value if _negative(before, after) else value, mark, formal, spaced))
@@ -70,11 +69,18 @@ def _exponents(digits: str, point: str) -> tuple[int, ...]:
 
 
 @cache
-def mark_pattern() -> str:
-    """Any currency's sign or code."""
+def _marks() -> tuple[str, ...]:
     data = load("currencies")
     marks = {*data["codes"].split(), *data["signs"], *map(str.upper, data["signs"])}
-    return "|".join(map(re.escape, sorted(marks, key=lambda mark: (-len(mark), mark))))
+    return tuple(sorted(marks, key=lambda mark: (-len(mark), mark)))
+
+
+def is_currency_mark(word: str) -> bool:
+    return word in _marks()
+
+
+def _mark_pattern() -> str:
+    return "|".join(map(re.escape, _marks()))
 
 
 @cache
@@ -85,14 +91,14 @@ def _wordlike_codes() -> set[str]:
 @cache
 def _mark_before() -> re.Pattern[str]:
     return re.compile(
-        rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?P<mark>{mark_pattern()})\.?[{_SPACES}]{{0,3}}(?P<sign>[-−(]?)$"
+        rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?P<mark>{_mark_pattern()})\.?[{_SPACES}]{{0,3}}(?P<sign>[-−(]?)$"
     )
 
 
 @cache
 def _mark_after() -> re.Pattern[str]:
     # A sign with figures after it belongs to those.
-    return re.compile(rf"[{_SPACES}]{{0,2}}(?P<mark>{mark_pattern()})(?![A-Za-z]|\.?[ ]?\d)")
+    return re.compile(rf"[{_SPACES}]{{0,2}}(?P<mark>{_mark_pattern()})(?![A-Za-z]|\.?[ ]?\d)")
 
 
 def _decimal_mark(text: str, matches: list[re.Match[str]]) -> str:

@@ -55,9 +55,9 @@ def _pattern(partial: bool) -> re.Pattern[str]:
     gap = r"(?:[ \xa0]{0,2}[-./,]?[ \xa0]{0,2}|[ ](?:of|de|del)[ ])"
     # Two figures after a month are no year if they begin a time or an amount.
     year = r"(?:(?:19|20)\d\d(?![\d]|[.,]\d\d\b)|['’]?\d\d(?!\d|[:.,]\d|[ ]?[ap]m\b))"
-    figures = r"(?<!\d)(?:(?<!\d[-.,/])|(?<=\d\d[./]\d\d-)|(?<=[./]\d{4}-))"  # but a range's second date counts
+    figures = r"(?=\d\d?\D|\d{4}\D)(?<!\d)(?:(?<!\d[-.,/])|(?<=\d\d[./]\d\d-)|(?<=[./]\d{4}-))"  # but a range's second date counts
     mark = r"[ ]?[-./][ ]?"
-    word = r"(?<![^\W\d])(?=[adefgjlmnos])"
+    word = r"(?<![^\W\d])(?=[adefgjlmnos][^\W\d]{2,9}(?:[-./, \xa0]{0,5}| of | del? )\d)"
     spellings = [
         rf"{figures}(?P<figures>\d\d?{mark}\d\d?{mark}\d{{4}}|\d{{4}}{mark}\d\d?{mark}\d\d?"
         # With a short year it is easily part of a code, so it must stand free and have no gaps.
@@ -72,9 +72,12 @@ def _pattern(partial: bool) -> re.Pattern[str]:
     if partial:
         spellings += [
             rf"{word}(?P<no_day>{month}{gap}(?:19|20)\d\d)(?!\d)",
-            rf"(?P<no_year>{figures}{day}{gap}{month}|{word}{month}\.?[ ]{day}(?!\w|[:.,]\d)|(?<!\d)\d\d?月\d\d?[日号])",
+            rf"{figures}{day}{gap}{month}",
+            rf"{word}{month}\.?[ ]{day}(?!\w|[:.,]\d)",
+            r"(?<!\d)\d\d?月\d\d?[日号]",
         ]
-    return re.compile("|".join(spellings), re.IGNORECASE)
+    # The opening test spares trying every spelling at every character.
+    return re.compile(rf"(?:(?<!\d)(?=\d)|{word})(?:{'|'.join(spellings)})", re.IGNORECASE)
 
 
 def _readings(match: re.Match[str]) -> Iterator[Reading]:
@@ -92,9 +95,9 @@ def _readings(match: re.Match[str]) -> Iterator[Reading]:
     elif match["day_first"] or match["month_first"]:
         if len(numbers) == 2:
             yield Reading(_full_year(numbers[1]), month, numbers[0])
-    elif match["no_day"]:
+    elif match.lastgroup == "no_day":
         yield Reading(numbers[0], month, None)
-    else:
+    elif month or len(numbers) == 2:
         yield Reading(None, month or numbers[0], numbers[-1])
 
 

@@ -1,9 +1,8 @@
 """The currency, from the sign beside the total and, where a sign has several meanings, from the country."""
 
-import re
 from functools import cache
 
-from guards.evidence.amounts import mark_pattern
+from guards.evidence.amounts import is_currency_mark
 from guards.evidence.invoice.answer import Answer, Option, distinct, unsettled
 from guards.evidence.invoice.figures import Figure
 from guards.evidence.invoice.ledger import Ledger
@@ -19,8 +18,9 @@ def read_currency(ledger: Ledger, total: Figure | None, countries: set[str], usu
     local = sorted({load("countries")[country]["currency"] for country in countries})
     beside = [(amount.mark, amount.span) for amount in sheet.amounts if amount.mark]
     of_total = [(a.mark, a.span) for a in sheet.amounts if a.mark and total and a.value == total.value]
-    labelled = [mark for mark in _named(sheet) if total and sheet.cell_at(mark[1].start).row == total.row]
-    everywhere = beside + _named(sheet)
+    named = _named(sheet)
+    labelled = [mark for mark in named if total and sheet.cell_at(mark[1].start).row == total.row]
+    everywhere = beside + named
     marks = of_total or labelled or beside or everywhere
     others = tuple(
         distinct(Option(code, span, mark) for mark, span in marks + everywhere for code in _meanings(mark)[:3])
@@ -76,14 +76,7 @@ def _signs() -> dict[str, list[str]]:
 
 def _named(sheet: Sheet) -> list[Mark]:
     """Currencies that stand apart from any amount, as in a column's heading."""
-    found = []
-    for term in sheet.terms:
-        word = sheet.text[term.start : term.end]
-        if "currency" in term.tags and word not in load("currencies")["wordlike"].split() and not sheet.in_code(term):
-            found += [(word, Span(term.start, term.end))] if _any_mark().fullmatch(word) else []
-    return found
-
-
-@cache
-def _any_mark() -> re.Pattern[str]:
-    return re.compile(mark_pattern())
+    wordlike = load("currencies")["wordlike"].split()
+    terms = (term for term in sheet.terms if "currency" in term.tags and not sheet.in_code(term))
+    words = ((sheet.text[term.start : term.end], Span(term.start, term.end)) for term in terms)
+    return [(word, span) for word, span in words if is_currency_mark(word) and word not in wordlike]

@@ -7,6 +7,7 @@ from typing import Any
 from guards.evidence.invoice.answer import Answer, Doubt, Option
 from guards.evidence.invoice.figures import money
 from guards.evidence.invoice.names import core_key
+from guards.evidence.invoice.numbering import SEVERAL
 from guards.evidence.invoice.sheet import Sheet
 from guards.evidence.invoice.titles import Title
 from guards.evidence.invoice.values import MONEY_FIELDS, same
@@ -40,17 +41,22 @@ def _answer(field: str, value: str | None, printed: Answer, page: Sheet | None) 
     value = money(Decimal(value)) if field in MONEY_FIELDS else value
     matching = next((option for option in printed.options if _agree(field, option.value, value)), None)
     best = Option(value, matching.span if matching else None, LABEL)
-    doubt = None
-    if page and printed.doubt and printed.doubt.guard == "several_invoices" and not matching:
-        doubt = printed.doubt
-    elif page and field in _ESSENTIAL and not matching and not _is_on(page, field, value):
-        doubt = _ABSENT
-    elif page and printed.best and printed.best.span and not printed.doubt:
-        if not any(right and _agree(field, right, value) for right in (printed.value, *printed.also_right)):
-            # Which of several names, ids and subtotals is meant is the reader's guess; money and dates are not.
-            guessed = field in ("vendor", "subtotal", "tax_id") and (matching or _is_on(page, field, value))
-            doubt = None if guessed else _DIFFERS
+    doubt = _against_page(field, value, printed, bool(matching) or _is_on(page, field, value)) if page else None
     return Answer(best, printed.options, doubt=doubt, confirmed=True)
+
+
+def _against_page(field: str, value: str, printed: Answer, on_page: bool) -> Doubt | None:
+    if printed.doubt == SEVERAL:
+        return SEVERAL
+    if field in _ESSENTIAL and not on_page:
+        return _ABSENT
+    if printed.doubt or not (printed.best and printed.best.span):
+        return None
+    # Which of several names, ids and subtotals is meant is the reader's guess; money and dates are not.
+    if field in ("vendor", "subtotal", "tax_id") and on_page:
+        return None
+    agrees = any(right and _agree(field, right, value) for right in (printed.value, *printed.also_right))
+    return None if agrees else _DIFFERS
 
 
 def _agree(field: str, printed: str, value: str) -> bool:

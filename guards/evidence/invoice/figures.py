@@ -184,11 +184,11 @@ def _under_headings(sheet: Sheet, row: int, run: list[Amount]) -> list[Figure]:
                 continue
             label = sheet.label_of(cell)
             near = row - cell.row <= len(parts) + 3
-            if near and role_of(label) in _HEADED and _is_heading(sheet, cell):
-                if not parts or sum(parts) == amount.value:
-                    more = not parts and sheet.below(own) in sheet.money_cells and len(sheet.rows[cell.row]) > 1
-                    role = "base" if more else role_of(label)
-                    found.append(Figure(amount, label, role, row, bool(label.unknown) or amount.spaced))
+            adds_up = not parts or sum(parts) == amount.value
+            if near and adds_up and role_of(label) in _HEADED and _is_heading(sheet, cell):
+                more = not parts and sheet.below(own) in sheet.money_cells and len(sheet.rows[cell.row]) > 1
+                role = "base" if more else role_of(label)
+                found.append(Figure(amount, label, role, row, bool(label.unknown) or amount.spaced))
             break
     return found
 

@@ -86,7 +86,7 @@ def _small_print(sheet: Sheet, ends: list[int]) -> str:
 
 
 def _heads_a_block(sheet: Sheet, name: Name) -> bool:
-    below = sheet.column(name.cell, 1, 3)
+    below = sheet.column(name.cell, 1, 2)
     return name.cell.row < 2 or any(sheet.label_of(cell).has("address", "contact") for cell in below)
 
 

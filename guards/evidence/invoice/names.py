@@ -1,6 +1,7 @@
 """Names of businesses in a document, and when two spellings are the same name."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from guards.evidence.invoice.answer import Option
@@ -32,6 +33,7 @@ class Name(NamedTuple):
         return Option(self.text, self.span, self.label)
 
 
+@lru_cache(maxsize=256)
 def core_key(name: str) -> str:
     """The name without case, punctuation or legal form."""
     name = plain(name)
@@ -77,7 +79,8 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
     forms = [term for term in terms if not term.tags.isdisjoint({"form", "short_form"}) and is_form(sheet, term)]
     stop = _BREAK.search(sheet.masked, start, limit)
     end = stop.start() if stop else limit
-    if legal := bool(forms) and (forms[0].start <= end + 2 or (sheet.masked[end : end + 3] == " - " and len(terms) < 7)):
+    has_dash_inside = sheet.masked.startswith(" - ", end) and len(terms) < 7
+    if legal := bool(forms) and (forms[0].start <= end + 2 or has_dash_inside):
         end = forms[0].end
         for form in forms[1:]:
             end = form.end if form.start - end <= 6 else end
@@ -118,17 +121,19 @@ def _is_own_word(term: Term) -> bool:
 
 
 def whole(sheet: Sheet, name: Name) -> Name:
-    """A name that runs over two lines, joined."""
+    """A name that runs over several lines, joined."""
     above = next(sheet.column(name.cell, -1, 1), None)
     first = above and name.span.start - name.cell.start < 2 and name_in(sheet, above)
     if first and not first.legal and _continues(sheet, first, name):
-        text = f"{first.text} {name.text}"
-        return Name(text, Span(first.span.start, name.span.end), first.cell, name.legal, name.label)
+        joined = Name(
+            f"{first.text} {name.text}", Span(first.span.start, name.span.end), first.cell, name.legal, name.label
+        )
+        return whole(sheet, joined) if len(joined.text) < LONGEST_NAME else joined
     return name
 
 
 def _continues(sheet: Sheet, first: Name, second: Name) -> bool:
-    if first.text.endswith("&") or second.text.startswith("&") or first.text.count("(") > first.text.count(")"):
+    if first.text.endswith("&") or first.text.count("(") > first.text.count(")"):
         return True
     outside_brackets = second.text.partition("(")[0]
     terms = sheet.terms_in(second.span.start, second.span.start + len(outside_brackets))

@@ -43,8 +43,8 @@ def read_number(sheet: Sheet, identifiers: list[Identifier], title: Title, at_ti
         return Answer(best.option, others, doubt=unsettled("More than one number could be the invoice's own."))
     if rank == _UNSURE:
         return Answer(best.option, others, doubt=unsettled("This is not plainly marked as the invoice's number."))
-    below = sheet.below(sheet.cell_at(best.span.start))
-    if len(best.value) < 3 and below and sheet.text[below.start : below.end].isdigit():
+    next_row = [cell for row in sheet.rows[best.cell.row + 1 : best.cell.row + 2] for cell in row]
+    if len(best.value) < 3 and any(sheet.text[cell.start : cell.end].isdigit() for cell in next_row):
         return Answer(best.option, others, doubt=unsettled("The number may go on in the next line."))
     return Answer(best.option, others, also_right=(None,) if rank == _BARE else (), confirmed=confirmed)
 
@@ -79,6 +79,6 @@ def _alone(sheet: Sheet, found: Identifier) -> bool:
     cell = sheet.cell_at(found.span.start)
     before = sheet.label(found.cell.start, min(found.cell.end, found.span.start))
     after = sheet.label(found.span.end, cell.end)
-    glued = sheet.masked[found.cell.start : found.span.start].partition("#")[0][-1:].isdigit()
+    glued = not all(term.tags for term in sheet.terms_in(found.cell.start, min(found.cell.end, found.span.start)))
     is_item = cell.row in sheet.money_rows or sheet.label_of_row(found.cell.row).has("heading", "count")
     return not (before.unknown or after.unknown or after.has("address") or glued or is_item) and len(found.value) > 1

@@ -80,13 +80,12 @@ def _heading(sheet: Sheet, cell: Cell) -> tuple[Label, int] | None:
 
 def _members(sheet: Sheet, head: Cell, end: int, heads: dict[Cell, tuple[Label, int]]) -> list[Cell]:
     members, anchors = [head], [head]
+    beside = sheet.beside(head)
     if end < head.end:
         anchors.append(head._replace(left=head.left + end - head.start))
-    beside = sheet.beside(head)
-    if end >= head.end and beside and beside not in heads:
-        if name_in(sheet, beside) and not _opens_column(sheet, head):
-            members.append(beside)
-            anchors = [beside, head]
+    elif beside and beside not in heads and name_in(sheet, beside) and not _opens_column(sheet, head):
+        members.append(beside)
+        anchors = [beside, head]
     for row in range(head.row + 1, min(len(sheet.rows), head.row + 1 + _BLOCK_ROWS)):
         if row in sheet.after_blank and len(members) > 1:
             break

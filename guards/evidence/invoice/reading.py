@@ -23,6 +23,7 @@ from guards.evidence.invoice.tax_ids import read_tax_id
 from guards.evidence.invoice.taxes import read_subtotal, read_tax
 from guards.evidence.invoice.titles import Title, read_title
 from guards.evidence.invoice.totals import amount_paid, read_total
+from guards.evidence.invoice.values import MONEY_FIELDS
 
 _CONTEXT = ("pages", "scanned", "unsure", "einvoice", "rules")
 _BLURRED = Doubt("unsure_scan", "The scan is hard to read here, and nothing else on it confirms this value.")
@@ -87,7 +88,7 @@ def _as_scanned(name: str, answer: Answer, unsure: list[list[int]], scanned: boo
         return replace(answer, doubt=answer.warning, warning=None)  # likelier misread than misprinted
     if answer.confirmed or not answer.best or not (span := answer.best.span) or name == "currency":
         return answer
-    # A misread digit can be confident, so a scanned total always needs its sum.
-    if (scanned and name == "total") or any(start < span.end and span.start < end for start, end in unsure):
+    # A misread digit can be confident, so a scanned amount always needs its sum.
+    if (scanned and name in MONEY_FIELDS) or any(start < span.end and span.start < end for start, end in unsure):
         return replace(answer, doubt=_BLURRED)
     return answer

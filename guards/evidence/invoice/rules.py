@@ -1,8 +1,7 @@
 """Rules that people have taught about one seller's documents.
 
-A rule has a `field`, `confirmed`, and one of: `label` (the value follows this label), `shape` (it stands alone and looks
-like this), `value` (it is always this; None for a field that this seller does not print). A rule for a date may also
-have an `order`.
+A rule has a `field`, `confirmed`, and either the `label` that the value follows or the `value` that it always has (None
+for a field that this seller does not print). With a label may come the `shape` of a number or the `order` of a date.
 """
 
 import re

@@ -16,7 +16,6 @@ from guards.evidence.invoice.parties import Block
 from guards.evidence.invoice.sheet import Cell, Sheet
 from guards.evidence.invoice.words import key
 
-_SIGNING_ROWS = 3
 _UNCLEAR = unsettled("It is not clear which of the names is the seller's.")
 
 
@@ -49,7 +48,12 @@ def read_seller(sheet: Sheet, blocks: list[Block], page_ends: list[int], at_till
     else:
         best, sure = _on_letter(sheet, cast, page_ends or [len(sheet.text)])
     paid_elsewhere = any(payee.key[:5] != best.key[:5] for payee in cast.payees) and not cast.labelled
-    sure = sure and not paid_elsewhere and (best.legal or bool(cast.labelled) or not cast.unread)
+    sure = (
+        sure
+        and best.text[0].isalnum()
+        and not paid_elsewhere
+        and (best.legal or bool(cast.labelled) or not cast.unread)
+    )
     return Answer(best.option, others, doubt=None if sure else _UNCLEAR, confirmed=key(sheet.text).count(best.key) > 1)
 
 
@@ -83,9 +87,15 @@ def _by_label(sheet: Sheet, cast: Cast, at_till: bool) -> tuple[Name, bool]:
     best = next((name for name in cast.companies if name.key == best.key and not best.legal), best)
     if at_till and cast.top and best.cell.row >= HEAD_ROWS and not any(_akin(name, best) for name in cast.top):
         return cast.top[0], False  # the shop goes by one name and its owner, in the small print, by another
-    signing = [name for name in cast.companies if name.cell.row >= len(sheet.rows) - _SIGNING_ROWS]
+    signing = [name for name in cast.companies if _signs_small_print(sheet, name)]
     agreed = all(_akin(name, best) for name in cast.labelled) or best.key in [n.key for n in cast.top + cast.companies]
     return best, agreed and (not signing or any(_akin(name, best) for name in signing))
+
+
+def _signs_small_print(sheet: Sheet, name: Name) -> bool:
+    row = sheet.rows[name.cell.row]
+    at_foot = name.cell.row > max(sheet.money_rows, default=len(sheet.rows))
+    return at_foot and any(sheet.label_of(cell).has("tax_id", "register") for cell in row[:8])
 
 
 def _on_receipt(sheet: Sheet, cast: Cast) -> tuple[Name, bool]:
@@ -119,7 +129,7 @@ def _on_letter(sheet: Sheet, cast: Cast, page_ends: list[int]) -> tuple[Name, bo
     marks = sender_marks(sheet, names, first, cast.of_buyer, page_ends)
     ranked = sorted(names, key=lambda name: (-len(marks[name.key]), not name.legal))
     best = ranked[0]
-    rivals = [name for name in ranked if not _akin(name, best)]
+    rivals = [name for name in ranked if not _akin(name, best) and (name.legal or name.key[:6] != best.key[:6])]
     own, next_best = len(marks[best.key]), max((len(marks[name.key]) for name in rivals), default=0)
     if not best.legal:
         best = next((name for name in ranked if name.legal and name.key.startswith(best.key)), best)

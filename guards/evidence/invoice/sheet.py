@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from guards.evidence.amounts import find_amounts
@@ -33,7 +33,12 @@ class Label(NamedTuple):
     @property
     def speaks(self) -> bool:
         """More than a currency or a stray letter."""
-        return bool(self.unknown) or any(":" not in tag and tag not in ("filler", "currency") for tag in self.tags)
+        return bool(self.unknown) or _means_something(self.tags)
+
+
+@lru_cache(maxsize=4096)
+def _means_something(tags: Tags) -> bool:
+    return any(":" not in tag and tag not in ("filler", "currency", "and") for tag in tags)
 
 
 class Cell(NamedTuple):
@@ -67,6 +72,7 @@ class Sheet:
                 self.after_blank.add(len(self.rows))
             offset += len(line) + 1
         self.cells = [cell for row in self.rows for cell in row]
+        self._labels: dict[Cell, Label] = {}
         self._cell_starts = [cell.start for cell in self.cells]
         self._term_starts = [term.start for term in self.terms]
         self.money_cells = {self.cell_at(amount.span.start): amount.value for amount in self.amounts if amount.formal}
@@ -100,7 +106,9 @@ class Sheet:
         return Label(" ".join(self.text[start:end].split()).strip(" :.-=*"), tags, unknown)
 
     def label_of(self, cell: Cell) -> Label:
-        return self.label(cell.start, cell.end)
+        if cell not in self._labels:
+            self._labels[cell] = self.label(cell.start, cell.end)
+        return self._labels[cell]
 
     def label_of_row(self, row: int) -> Label:
         return self.label(self.rows[row][0].start, self.rows[row][-1].end)

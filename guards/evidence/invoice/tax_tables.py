@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from guards.evidence.amounts import Amount
 from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, role_of
-from guards.evidence.invoice.sheet import Sheet
+from guards.evidence.invoice.sheet import Label, Sheet
 
 _PERCENT = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%", re.ASCII)
 _HEADING_REACH = 3
 _MOST_AMOUNTS = 7
+_MOST_RATES = 30
 
 
 class TaxRow(NamedTuple):
@@ -37,9 +38,7 @@ def find_tax_tables(sheet: Sheet, rows: dict[int, list[Amount]]) -> list[list[Ta
     for row, amounts in rows.items():
         if not 2 <= sum(amount.formal for amount in amounts) <= _MOST_AMOUNTS:
             continue
-        last = tables[-1][-1] if tables else None
-        goes_on = last is not None and all(between not in sheet.money_rows for between in range(last.row + 1, row))
-        goes_on = goes_on and last is not None and row - last.row <= _HEADING_REACH and not last.is_sum
+        goes_on = bool(tables) and _continues(sheet, tables[-1], row)
         label = sheet.label_before(next(amount for amount in amounts if amount.formal).span.start)
         if role_of(label) in ("count", "paid", "discount", "fee"):
             continue
@@ -59,9 +58,20 @@ def find_tax_tables(sheet: Sheet, rows: dict[int, list[Amount]]) -> list[list[Ta
     return tables
 
 
+def _continues(sheet: Sheet, table: list[TaxRow], row: int) -> bool:
+    last = table[-1]
+    if last.is_sum or len(table) >= _MOST_RATES or row - last.row > _HEADING_REACH:
+        return False
+    return sheet.money_rows.isdisjoint(range(last.row + 1, row))
+
+
 def _names_tax(sheet: Sheet, row: int) -> bool:
     labels = map(sheet.label_of, sheet.rows[row])
     return any(label.has("tax") and not label.has("incl", "excl") for label in labels)
+
+
+def _heads_quantities(label: Label) -> bool:
+    return label.has("count") and not label.has("total")
 
 
 def _under_tax_heading(sheet: Sheet, row: int) -> bool:
@@ -69,7 +79,7 @@ def _under_tax_heading(sheet: Sheet, row: int) -> bool:
     for above in range(row - 1, max(-1, row - 1 - _HEADING_REACH), -1):
         if above in sheet.money_rows:
             break
-        if any(sheet.label_of(cell).has("count") for cell in sheet.rows[above]):
+        if any(_heads_quantities(sheet.label_of(cell)) for cell in sheet.rows[above]):
             return False  # the table of items
         named = named or _names_tax(sheet, above)
     return named

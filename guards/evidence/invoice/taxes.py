@@ -77,9 +77,11 @@ def _fits(ledger: Ledger, tax: Tax, total: Figure) -> bool:
 
 
 def _unread_tax(ledger: Ledger, total: Figure | None) -> Doubt | None:
-    """A line with a rate lies between subtotal and total under a name that is not known."""
+    """Signs of a tax that is printed under a name that is not known."""
     nets = [net for net in ledger.of("net") if total and net.start < total.start and net.value != total.value]
     steps = ledger.between(nets[-1], total) if nets and total else []
+    if nets and total and nets[-1].label.has("tax") and not ledger.leads_to(nets[-1], total):
+        return unsettled("The total is more than the amount before tax, but no tax was found.")
     if any(not step.role and step.value > 0 and "%" in step.label.text for step in steps):
         return unsettled("A percentage is added to the subtotal, and it may be a tax.")
     return None

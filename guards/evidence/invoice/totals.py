@@ -24,7 +24,7 @@ def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
     total = (clear or ranked)[0]
     confirmed = _proved(ledger, total)
     if clear:
-        doubt = _contradiction(ledger, total, confirmed)
+        doubt = _may_be_a_balance(ledger, total) or _contradiction(ledger, total, confirmed)
     else:
         doubt = unsettled("Several amounts could be the total, and the sums do not show which.")
     answer = Answer(total.option, others, doubt=doubt, confirmed=confirmed)
@@ -141,20 +141,29 @@ def _proved(ledger: Ledger, total: Figure) -> bool:
     )
 
 
+def _may_be_a_balance(ledger: Ledger, total: Figure) -> Doubt | None:
+    stated = [figure for figure in ledger.of("total") if figure.value == total.value]
+    if stated and _computed(ledger, total):
+        return None
+    if _carried_over(ledger) and not (stated and total.label.has("grand")):
+        return unsettled("This amount may include the balance of an earlier bill.")
+    deposits = [figure for figure in ledger.of("prepaid") if (figure.value and not figure.loose) or figure.value < 0]
+    payments = [paid for paid in ledger.of("paid") if paid.value and paid.start < total.start and total.role == "due"]
+    settled_earlier = {abs(old.value) for old in ledger.of("previous")}
+    taken_off = [
+        figure
+        for figure in deposits + payments
+        if (not stated or figure.start < stated[0].start) and abs(figure.value) not in settled_earlier
+    ]
+    if taken_off and not any(tax.gross == total.value for tax in ledger.taxes):
+        return unsettled("A payment is already taken off this amount, so it may be the balance and not the total.")
+    return None
+
+
 def _contradiction(ledger: Ledger, total: Figure, confirmed: bool) -> Doubt | None:
     paid_exactly = total.value in ledger.payments
     nets = [net for net in ledger.of("net") if net.start < total.start]
     steps = ledger.between(nets[-1], total) if nets else []
-    stated = [figure for figure in ledger.of("total") if figure.value == total.value]
-    deposits = [figure for figure in ledger.of("prepaid") if (figure.value and not figure.loose) or figure.value < 0]
-    deducted = [step for step in ledger.of("paid") if step.value and step.start < total.start and total.role == "due"]
-    earliest = min([total, *stated], key=lambda figure: figure.start)
-    before = [figure for figure in deposits + deducted if figure.start < earliest.start or not stated]
-    if before and not any(abs(old.value) == abs(before[0].value) for old in ledger.of("previous")):
-        if not any(tax.gross == total.value for tax in ledger.taxes) and not (stated and _computed(ledger, total)):
-            return unsettled("A payment is already taken off this amount, so it may be the balance and not the total.")
-    if _carried_over(ledger) and not (stated and (_computed(ledger, total) or total.label.has("grand"))):
-        return unsettled("This amount may include the balance of an earlier bill.")
     if ledger.at_till and ledger.payments and not paid_exactly:
         rounded = any(rounds_to(total.value, paid) for paid in ledger.payments)
         # Rounding printed after the tender is the payment's, and leaves the total as it is.

@@ -12,8 +12,8 @@ MONEY_FIELDS = ("subtotal", "tax", "total")
 
 def same(field: str, printed: Any, proposed: Any) -> bool:
     """Both must fit the contract."""
-    if printed is None or proposed is None:
-        return printed is proposed
+    if printed is None or proposed is None or printed == proposed:
+        return bool(printed == proposed)
     if field in MONEY_FIELDS:
         return Decimal(str(printed)) == Decimal(str(proposed))
     if field == "vendor":
