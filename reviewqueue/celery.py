@@ -5,16 +5,19 @@ import logging
 import os
 import warnings
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
+import redis
 from celery import Celery, Task, signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
-from django.db import transaction
+from django.db import close_old_connections, transaction
 from kombu.exceptions import OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewqueue.settings")
 logger = logging.getLogger(__name__)
+ENOUGH_WAITING = 4
 
 app = Celery("reviewqueue")
 app.conf.update(
@@ -23,6 +26,8 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
     imports=["reviewqueue.watchdog"],
+    # Or the whole pool of database connections is closed around each task; see `_return_connection`.
+    CELERY_DB_REUSE_MAX=2**62,
     task_default_queue="upkeep",
     task_ignore_result=True,
     task_publish_retry=False,
@@ -42,13 +47,26 @@ def _share_memory(**_: Any) -> None:
     gc.freeze()
 
 
+@signals.task_postrun.connect
+def _return_connection(task: Task, **_: Any) -> None:
+    if not task.request.is_eager:
+        close_old_connections()
+
+
+@cache
+def redis_at(url: str) -> redis.Redis:
+    return redis.Redis.from_url(url, socket_connect_timeout=1, socket_timeout=5)
+
+
 def wake(task: str, queue: str, *args: Any, delay: float = 0) -> None:
     """Send once the transaction commits. With Redis down the work is still saved, and a sweep finds it."""
 
     def send() -> None:
         try:
-            app.send_task(task, args, queue=queue, countdown=delay or None, ignore_result=True)
-        except OperationalError:
+            # All messages of another queue are alike, and those that still wait will find this work too.
+            if queue == "upkeep" or redis_at(settings.REDIS_URL).llen(queue) < ENOUGH_WAITING:
+                app.send_task(task, args, queue=queue, countdown=delay or None, ignore_result=True)
+        except (OperationalError, redis.RedisError):
             logger.warning("Redis does not answer; the work waits for the next sweep.")
 
     transaction.on_commit(send)

@@ -14,6 +14,8 @@ from celery import signals
 from celery.worker import state
 from django.conf import settings
 
+from reviewqueue.celery import redis_at
+
 logger = logging.getLogger(__name__)
 LOOKS = 8  # in a row, one a sweep: more than Celery's longest pause between tries to reconnect
 
@@ -25,13 +27,12 @@ def start(sender: Any, **_: Any) -> None:
 
 
 def _watch(queues: list[str], concurrency: int) -> None:
-    client = redis.Redis.from_url(settings.REDIS_URL, socket_timeout=5)
     ignored = 0
     while ignored < LOOKS:
         started = state.all_total_count[0]
         time.sleep(settings.SWEEP_SECONDS)
         has_room = len(state.active_requests) < concurrency and state.all_total_count[0] == started
-        ignored = ignored + 1 if has_room and _has_messages(client, queues) and not _is_stopping() else 0
+        ignored = ignored + 1 if has_room and _has_messages(queues) and not _is_stopping() else 0
     logger.error("This worker has stopped taking work from Redis, and ends itself.")
     os._exit(1)  # a clean shutdown would wait on the very loop that is stuck
 
@@ -40,8 +41,8 @@ def _is_stopping() -> bool:
     return state.should_stop is not None or state.should_terminate is not None
 
 
-def _has_messages(client: redis.Redis, queues: list[str]) -> bool:
+def _has_messages(queues: list[str]) -> bool:
     try:
-        return bool(client.exists(*queues))
+        return bool(redis_at(settings.REDIS_URL).exists(*queues))
     except redis.RedisError:
         return False

@@ -10,10 +10,11 @@ Keyword arguments are environment variables; None unsets one, which makes `up` s
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import psycopg
@@ -103,21 +104,26 @@ class Stack:
             for server in (self.postgres, self.redis):
                 server.process.stop()
 
-    def _with(self, environment):
+    def variables(self, **environment):
         return {name: str(value) for name, value in (self.environment | environment).items() if value is not None}
 
     def start(self, *arguments, **environment):
         log = self.folder / f"{arguments[0]}-{len(self.commands)}.log"
-        self.commands.append(Running(arguments, self._with(environment), log))
+        self.commands.append(Running(arguments, self.variables(**environment), log))
         return self.commands[-1]
 
     def up(self, command="up", **environment):
         """`command` may also be `demo` or `web`. Returns once it has printed its welcome."""
-        return self.start(command, "--port", str(self.port), **environment).wait_to_say("Send it an invoice")
+        running = self.start(command, "--port", str(self.port), **environment).wait_to_say("Send it an invoice")
+        if first_start := re.search(r"Password  (\S+)", running.output):
+            self.password = first_start[1]
+        return running
 
     def run(self, *arguments, check=True, **environment):
         command = [*COMMAND, *map(str, arguments)]
-        done = subprocess.run(command, env=self._with(environment), capture_output=True, text=True, timeout=PATIENCE)
+        done = subprocess.run(
+            command, env=self.variables(**environment), capture_output=True, text=True, timeout=PATIENCE
+        )
         assert not (check and done.returncode), done.stderr
         return done
 
@@ -138,6 +144,16 @@ class Stack:
             client = httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=PATIENCE, trust_env=False)
             self._api = self._exits.enter_context(client)
         return self._api
+
+    @contextmanager
+    def browser(self):
+        """An HTTP client for the pages, signed in as the first admin."""
+        with httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False) as client:
+            client.headers["X-CSRFToken"] = client.get("/sign-in/").cookies["csrftoken"]
+            answer = client.post("/sign-in/", data={"username": "admin", "password": self.password})
+            assert answer.is_redirect, "The first admin could not sign in."
+            client.headers["X-CSRFToken"] = answer.cookies["csrftoken"]
+            yield client
 
     def submit(self, slug, input, wait=0, **fields):
         answer = self.api.post(f"workflows/{slug}/jobs", params={"wait": wait}, json={"input": input, **fields})

@@ -1,6 +1,7 @@
 """The doctor's checks. Each returns what it found, or raises Trouble."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from reviewqueue.local.server import Server
 OLDEST_POSTGRES = 14
 LEAST_FREE_GIGABYTES = 1
 SECONDS = 5
+NUMBER_SETTING = re.compile(r"REVIEWQUEUE_\w*(CONTEXT|THREADS|PROXIES|DAYS|(?P<time>SECONDS|TIMEOUT))")
 
 
 @dataclass
@@ -33,7 +35,9 @@ class Trouble(Exception):
 def examine(passes: Callable[[str, Callable[[], str]], bool]) -> None:
     """`passes` runs a named check. One that depends on another is left out when that has failed."""
     passes("Home", _home)
-    has_database = passes("PostgreSQL", lambda: _postgres(_url_of(Postgres)))
+    if not passes("Settings", check_numbers):
+        return
+    has_database = passes("PostgreSQL", lambda: check_postgres(_url_of(Postgres)))
     passes("Redis", lambda: _redis(_url_of(Redis)))
     if passes("Ollama", _ollama):
         passes("Models", _models)
@@ -68,7 +72,17 @@ def _home() -> str:
     return f"{config.home()}, {free:.0f} GB free"
 
 
-def _postgres(url: str) -> str:
+def check_numbers() -> str:
+    """Some are first read in the middle of a job, which a typing error would then send to review."""
+    for name, value in os.environ.items():
+        if value and (found := NUMBER_SETTING.fullmatch(name)):
+            shape, example = (r"\d+(\.\d+)?", "30 or 2.5") if found["time"] else (r"\d+", "30")
+            if not re.fullmatch(shape, value.strip()):
+                raise Trouble(f"{name} is {value!r}.", f"Set it to a plain number, such as {example}.")
+    return "readable"
+
+
+def check_postgres(url: str) -> str:
     try:
         with psycopg.connect(url, connect_timeout=SECONDS) as database:
             major = database.info.server_version // 10_000

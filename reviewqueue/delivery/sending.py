@@ -14,7 +14,6 @@ from reviewqueue.workflows.models import Workflow
 PER_HOST = 4  # one slow receiver may not take every sender
 FIRST_WAITS = (1, 2, 5, 10, 15, 20, 30, 30, 45, 45)  # seconds; most outages are short
 LONGEST_WAIT = 3600
-SOON = timedelta(seconds=10)
 
 _CLAIM = """
     UPDATE delivery_delivery SET sending = true, tries = tries + 1, due_at = %(lease_end)s
@@ -32,6 +31,13 @@ _CLAIM = """
         ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
     RETURNING *
 """
+# A host answers again, so what has piled up since it last did need not sit out its long waits.
+# What it refused while it accepted others keeps its back-off.
+_END_OUTAGE = """
+    UPDATE delivery_delivery SET due_at = %(now)s
+    WHERE status = 'pending' AND due_at > %(now)s + interval '10 seconds' AND NOT sending AND host = %(host)s
+      AND id > coalesce((SELECT max(id) FROM delivery_delivery WHERE host = %(host)s AND status = 'delivered'), 0)
+"""
 
 
 def send_next() -> bool:
@@ -42,7 +48,8 @@ def send_next() -> bool:
     for delivery in claimed:
         answer = _try(delivery)
         if answer.accepted:
-            _end_outage(delivery.host)
+            with connection.cursor() as cursor:
+                cursor.execute(_END_OUTAGE, {"host": delivery.host, "now": now})
         _record(delivery, answer)
     return bool(claimed)
 
@@ -68,21 +75,6 @@ def _record(delivery: Delivery, answer: Answer) -> None:
         changes = {"due_at": now + timedelta(seconds=wait_after(delivery.tries))}
     mine = Delivery.objects.filter(id=delivery.id, tries=delivery.tries)
     mine.update(sending=False, last_answer=answer.summary[:400], **changes)
-
-
-def _end_outage(host: str) -> None:
-    """The host answers again, so what has piled up since it last did need not sit out its long waits.
-
-    What it refused while it accepted others keeps its back-off.
-    """
-    now = timezone.now()
-    of_host = Delivery.objects.filter(host=host)
-    waiting = of_host.filter(status=Delivery.Status.PENDING, sending=False, due_at__gt=now + SOON)
-    if waiting.exists():
-        accepted = of_host.filter(status=Delivery.Status.DELIVERED).order_by("-id")
-        if last := accepted.values_list("id", flat=True).first():
-            waiting = waiting.filter(id__gt=last)
-        waiting.update(due_at=now)
 
 
 def _is_final(answer: Answer) -> bool:

@@ -91,12 +91,14 @@ class Models:
             **({"format": schema} if schema else {}),
         }
         reply = self._ask("/api/chat", self.chat_model, body)
-        if not reply.get("done") or not isinstance(text := reply.get("message", {}).get("content"), str):
+        text = reply.get("message", {}).get("content")
+        if not isinstance(text, str) or not (text or reply.get("done")):
             raise ModelUnavailable("Ollama's answer was incomplete.")
         call = Call(
             prompt=messages,
             text=escaped(text),
-            cut_off=reply.get("done_reason") == "length",
+            # Ollama gives up on a model that repeats one token, and then answers with what it has, not done.
+            cut_off=reply.get("done_reason") == "length" or not reply.get("done"),
             model=self.chat_model,
             digest=_digest(config.ollama_url(), self.chat_model, int(started // DIGEST_SECONDS)),
             prompt_tokens=reply.get("prompt_eval_count", 0),

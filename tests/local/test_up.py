@@ -4,7 +4,6 @@ import signal
 import socket
 import subprocess
 
-import httpx
 import psutil
 import pytest
 
@@ -37,10 +36,8 @@ def test_demo_prints_what_a_newcomer_needs_and_ctrl_c_stops_everything(private):
     job = json.loads(subprocess.check_output(f"{curl} --silent --noproxy '*'", shell=True))
     assert (job["status"], job["result"]["total"]) == ("approved", "48.00")
 
-    with httpx.Client(base_url=private.url, trust_env=False) as browser:
-        form = {"username": "admin", "password": re.search(r"Password  (\S+)", demo.output)[1]}
-        form["csrfmiddlewaretoken"] = browser.get("/sign-in/").cookies["csrftoken"]
-        assert browser.post("/sign-in/", data=form).status_code == 302
+    with private.browser() as browser:
+        assert browser.get("/", follow_redirects=True).is_success
 
     demo.wait_to_say("The sample jobs are sent")
     judged = """
@@ -96,6 +93,13 @@ def test_a_busy_port_says_what_to_do(private):
     assert done.returncode == 1
     assert f"Port {private.port} is already in use" in done.stderr and "--port" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_wrong_setting_stops_the_start_and_is_named(private):
+    nowhere = f"postgresql://127.0.0.1:{private.port}/x"
+    for name, value in {"REVIEWQUEUE_CONTEXT": "8k", "DATABASE_URL": nowhere}.items():
+        done = private.run("up", "--port", private.port, check=False, **{name: value})
+        assert done.returncode == 1 and name in done.stderr and "Traceback" not in done.stderr
 
 
 def test_the_doctor_names_a_fix_for_each_service_and_no_password(private):
