@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
-from django.urls import reverse
 from django.utils import timezone
 
 from reviewqueue.delivery.models import Notification, Topic
@@ -57,5 +56,5 @@ def _tell_of_result(job: Job) -> None:
 def _tell(job: Job, topic: Topic, title: str, detail: str = "") -> None:
     if not job.is_sample:
         body = " – ".join(filter(None, [job.headline, detail or job.why]))
-        link = reverse("item", args=[job.id])
+        link = f"/items/{job.id}/"  # `reverse` would load every view into the workers
         notify(f"{topic}:{job.id}", topic, f"{job.workflow}: {title}", body, job.workflow, link, job.id)

@@ -20,6 +20,8 @@ class Text(forms.CharField):
 class Number(forms.FloatField):
     def clean(self, value: Any) -> float | None:
         number = super().clean(value)
+        if abs(number or 0) >= plain_json.MAX_NUMBER:
+            raise forms.ValidationError("This number is too large.")
         return int(number) if number is not None and number.is_integer() else number
 
     def prepare_value(self, value: Any) -> Any:

@@ -103,6 +103,7 @@ def _page(request: HttpRequest, workflow: Workflow, **given: object) -> HttpResp
         "form": form,
         "needed": [columns[name] for name in needed],
         "optional": [title for name, title in columns.items() if name not in needed],
+        "takes_files": workflow.recipe.from_document is not None,
         "max_bytes": MAX_FILE_BYTES,
     }
     return render(request, "setup/submit.html", context | given)
