@@ -1,0 +1,1 @@
+"""Drift, the audit sample, replay, shadow runs and `eval`."""

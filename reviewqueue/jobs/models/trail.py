@@ -27,6 +27,9 @@ class Attempt(models.Model):
     seconds = models.FloatField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = [models.Index(fields=["created_at"], name="attempt_time")]
+
     def __str__(self) -> str:
         return f"attempt {self.id}: {self.verdict}"
 

@@ -1,0 +1,1 @@
+"""What a week of totals says."""
