@@ -31,12 +31,15 @@ app.conf.update(
     task_default_queue="upkeep",
     task_ignore_result=True,
     task_publish_retry=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # applies to none here; unset, it warns
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
     beat_schedule={},
     beat_scheduler="celery.beat:Scheduler",  # it only ticks, so it needs no file to remember anything in
 )
 app.autodiscover_tasks()
+# While Redis is down the workers say so. The scheduler would add three tracebacks for each tick that it loses.
+logging.getLogger("celery.beat").addFilter(lambda line: not str(line.msg).startswith("Message Error"))
 # Its advice to root names an option that the person who ran `up` does not have.
 warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
 

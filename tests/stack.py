@@ -84,6 +84,8 @@ class Stack:
                 "REVIEWQUEUE_CALLBACK_HOSTS": LOOPBACK,
                 "OLLAMA_HOST": self.ollama.url,
             }
+            if "OLLAMA_HOST" not in self._given:  # told that a model is missing, a worker would download it
+                self.environment["HF_HUB_OFFLINE"] = "1"
             for server in (self.postgres, self.redis):
                 if server.variable not in self._given:
                     self.environment[server.variable] = exits.enter_context(server.running())
