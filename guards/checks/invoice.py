@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from guards.evidence.invoice.answer import Answer, Option
+from guards.evidence.invoice.answer import Answer, Option, distinct
 from guards.evidence.invoice.reading import Reading
 from guards.evidence.invoice.values import same
 from guards.findings import Finding, Span
@@ -28,7 +28,9 @@ def check_fields(reading: Reading, proposal: Mapping[str, Any]) -> Iterator[Find
         yield Finding("not_an_invoice", None, "This document says that it is something other than an invoice.", spans)
     for field, answer in reading.answers.items():
         if answer.doubt:
-            yield Finding(answer.doubt.guard, field, answer.doubt.message, _spans(*answer.options[:_RIVALS_SHOWN]))
+            yield Finding(
+                answer.doubt.guard, field, answer.doubt.message, _spans(*distinct(answer.options)[:_RIVALS_SHOWN])
+            )
         elif not any(same(field, right, proposal[field]) for right in (answer.value, *answer.also_right)):
             yield _mismatch(field, answer, proposal[field])
         elif answer.warning:
@@ -41,7 +43,7 @@ def _mismatch(field: str, answer: Answer, proposed: Any) -> Finding:
         return Finding(
             "left_out", field, f"The {name} is printed ({answer.value}) but was left out.", _spans(answer.best)
         )
-    instead = f"The document gives {answer.value}." if answer.best else f"The document gives no {name}."
+    instead = f"The document gives “{answer.value}”." if answer.best else f"The document gives no {name}."
     printed = next((option for option in answer.options if same(field, option.value, proposed)), None)
     if printed and answer.warning:
         return Finding(

@@ -55,13 +55,14 @@ def _pattern(partial: bool) -> re.Pattern[str]:
     gap = r"(?:[ \xa0]{0,2}[-./,]?[ \xa0]{0,2}|[ ](?:of|de|del)[ ])"
     # Two figures after a month are no year if they begin a time or an amount.
     year = r"(?:(?:19|20)\d\d(?![\d]|[.,]\d\d\b)|['’]?\d\d(?!\d|[:.,]\d|[ ]?[ap]m\b))"
-    figures = r"(?=\d\d?\D|\d{4}\D)(?<!\d)(?:(?<!\d[-.,/])|(?<=\d\d[./]\d\d-)|(?<=[./]\d{4}-))"  # but a range's second date counts
+    # Not in the middle of other figures, except as the second date of a range.
+    figures = r"(?=\d\d?\D|\d{4}\D)(?<!\d)(?:(?<!\d[-.,/])|(?<=\d\d[./]\d\d-)|(?<=[./]\d{4}-))"
     mark = r"[ ]?[-./][ ]?"
     word = r"(?<![^\W\d])(?=[adefgjlmnos][^\W\d]{2,9}(?:[-./, \xa0]{0,5}| of | del? )\d)"
     spellings = [
         rf"{figures}(?P<figures>\d\d?{mark}\d\d?{mark}\d{{4}}|\d{{4}}{mark}\d\d?{mark}\d\d?"
         # With a short year it is easily part of a code, so it must stand free and have no gaps.
-        r"|(?<![a-z])(?<![a-z][-/])\d\d?(?P<mark>[-./])\d\d?(?P=mark)\d\d(?!(?P=mark)\d\d?(?![\d.])))(?!\d|/\d)",
+        r"|(?<![a-z])(?<![a-z][-/])\d\d?(?P<mark>[-./])\d\d?(?P=mark)\d\d(?!(?P=mark)\d))(?!\d|/\d)",
         r"(?<!\d)(?P<chinese>\d{4} {0,3}年 {0,3}\d\d? {0,3}月 {0,3}\d\d?(?!\d)(?: {0,3}[日号])?)",
         rf"{figures}(?P<year_first>\d{{4}}[-/ ]{month}[-/ ]\d\d?)(?![\d:,.]?\d)",
         rf"{figures}(?<!\d:)(?P<day_first>{day}"

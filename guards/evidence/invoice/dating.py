@@ -38,6 +38,8 @@ def read_dates(
     dates = _with_roles(sheet, at_till, title.kind == "credit_note")
     tier = next((tier for tier in _TIERS if any(dated.role == tier for dated in dates)), "")
     own = [dated for dated in dates if dated.role == tier]
+    if at_till and len(dates) == 1 and dates[0].role == "other":
+        own = dates  # a receipt's only date is that of the ride or the delivery
     due = [dated for dated in dates if dated.role == "due"]
     order, likeliest = _order(sheet, countries, order, own[:1] + due[:1])
     rest = sorted(dates, key=lambda dated: _TIERS.index(dated.role) if dated.role in _TIERS else len(_TIERS))

@@ -6,7 +6,7 @@ from typing import Any
 
 from guards.evidence.invoice.answer import Answer, Doubt, Option
 from guards.evidence.invoice.figures import money
-from guards.evidence.invoice.names import core_key
+from guards.evidence.invoice.names import is_named_in
 from guards.evidence.invoice.numbering import SEVERAL
 from guards.evidence.invoice.sheet import Sheet
 from guards.evidence.invoice.titles import Title
@@ -69,6 +69,6 @@ def _is_on(page: Sheet, field: str, value: str) -> bool:
     if field in MONEY_FIELDS:
         return any(abs(amount.value) == abs(Decimal(value)) for amount in page.amounts)
     if field == "vendor":
-        text = key(page.text.replace("&", "and"))
-        return core_key(value) in text or all(key(word) in text for word in value.split())
+        # A long name may be wrapped around its label.
+        return is_named_in(page.text, value) or all(key(word) in key(page.text) for word in value.split()[:12])
     return key(value) in key(page.text)

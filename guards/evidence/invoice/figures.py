@@ -104,11 +104,18 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
                 role = "base"  # "VAT 20% on 80.00"
             if role == "total" and figures and figures[-1].row == row and _is_suggested_tip(figures[-1]):
                 role = "count"
+            if role == "total" and _brackets_its_tax(sheet, label, run):
+                figures.append(Figure(run.pop(0), label._replace(tags=frozenset({"tax"})), "tax", row, False))
             headed = [] if role else _under_headings(sheet, row, run)
             if row in tax_rows:
                 headed = [figure._replace(role="base") if figure.role == "tax" else figure for figure in headed]
             figures += headed or [_figure(sheet, label, role, row, run, tax_rows.get(row))]
     return _without_items(_with_contained_tax(figures))
+
+
+def _brackets_its_tax(sheet: Sheet, label: Label, run: list[Amount]) -> bool:
+    """As in "Total (incl. VAT of 2.00) 12.00"."""
+    return len(run) == 2 and label.has("tax") and ")" in sheet.text[run[0].span.end : run[1].span.start]
 
 
 def _is_suggested_tip(figure: Figure) -> bool:
@@ -148,6 +155,8 @@ def _whole_number(sheet: Sheet, row: int, amount: Amount) -> list[tuple[Label, l
     label = sheet.label_before(amount.span.start)
     if label.unknown or label.has("number", "register", "tax_id", "date", "other", "days") or not role_of(label):
         return []
+    if label.has("net") and not label.has("total", "amount", "due"):
+        return []  # "Net 30"
     in_cents = len(sheet.money_rows) > 2
     return [] if in_cents and role_of(label) not in ("total", "due", "net") else [(label, [amount])]
 

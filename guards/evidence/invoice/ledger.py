@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guards.evidence.invoice.answer import Option
 from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure, Role, amounts_by_row, find_figures, money
 from guards.evidence.invoice.sheet import TIME, Sheet
-from guards.evidence.invoice.tax_tables import find_tax_tables
+from guards.evidence.invoice.tax_tables import find_tax_tables, rates_in
 
 CENT = Decimal("0.01")
 CASH_ROUNDING = Decimal("0.05")
@@ -60,7 +60,7 @@ class Ledger:
         if last.role == "due":
             roles.remove("")  # an unknown deduction from what is due may be a payment
         steps = [step for step in self.between(first, last) if step.role in roles and step.value][-_MOST_STEPS:]
-        sums = {abs(first.value) + abs(tax or 0)}
+        sums = {abs(first.value) + abs(tax or Decimal(0))}
         if tax is None:
             sums |= {abs(first.value) + abs(whole.value) for whole in self.taxes if not whole.partial}
         for step in steps:
@@ -80,6 +80,11 @@ class Ledger:
             return True
         earlier = [net for net in nets if net.start < total.start and net.value != total.value][-3:]
         return any(self.leads_to(net, total, tax.value) for net in earlier)
+
+    def contains(self, total: Figure, tax: Tax) -> bool:
+        """This tax is the share of this total that its rate says. That fixes the total only to some cents."""
+        shares = (total.value * rate / (100 + rate) for rate in rates_in(tax.option.label))
+        return bool(tax.value) and any(abs(share - tax.value) <= 2 * CENT for share in shares)
 
     def lines_summed_in(self, total: Figure) -> list[Figure]:
         """The lines just above, if they add up to it."""

@@ -45,8 +45,8 @@ def find_top_names(sheet: Sheet, of_buyer: set[Cell]) -> list[Name]:
 
 
 def _belongs_to_field(sheet: Sheet, cell: Cell) -> bool:
-    """It is the label of a date, or follows a label as in "Cashier:  Ann"."""
-    if cell.row and DATE_MASK in sheet.masked[cell.start : cell.end]:
+    """It is the label of a date or an amount, or follows a label as in "Cashier:  Ann"."""
+    if cell.row and (DATE_MASK in sheet.masked[cell.start : cell.end] or sheet.has_price(cell)):
         return True
     row = sheet.rows[cell.row]
     return cell != row[0] and sheet.masked[row[row.index(cell) - 1].end - 1] == ":"

@@ -43,6 +43,10 @@ def core_key(name: str) -> str:
     return key(name.replace("&", "and"))
 
 
+def is_named_in(text: str, name: str) -> bool:
+    return core_key(name) in key(text.replace("&", "and"))
+
+
 def same_name(printed: str, proposed: str) -> bool:
     """The legal form may be left out or spelled shorter, but not swapped for another."""
     core = core_key(printed)
@@ -106,11 +110,14 @@ def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> b
         return prose <= 3 and "greeting" not in terms[0].tags
     tags = frozenset().union(*(term.tags for term in terms if "filler" not in term.tags))
     own = [term for term in terms if _is_own_word(term)]
-    if not own or prose > 2 or len(terms) > (20 if text > "\u3000" else 8) or text.startswith("("):
+    on_top = bool(terms) and sheet.cell_at(terms[0].start).row == 0
+    if not own or prose > 2 + on_top or len(terms) > (20 if text > "\u3000" else 8) or text.startswith("("):
         return False
     has_figures = any(map(str.isdigit, text))
     if "trade" in tags:
         return tags.isdisjoint(("greeting", "contact")) and not ("address" in tags and has_figures)
+    if on_top and not terms[0].tags and not has_figures and tags.isdisjoint(_TITLES):
+        return "greeting" not in tags  # "Larch Mobile" and "Larch Bank" are names there
     if "address" in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+[A-Za-z]?,? ", text)):
         return False
     return tags.isdisjoint(_NO_NAME) and tags.isdisjoint(_TITLES)

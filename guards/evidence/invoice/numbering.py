@@ -62,6 +62,8 @@ def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
         if label.unknown > (2 if label.has("number") else 0):
             return _UNSURE
         return _OWN if label.has("number") and not label.unknown and not label.has("reference") else _NAMED
+    if label.has("receipt") and label.has("number") and label.unknown == 1:
+        return _DOCUMENT
     if label.unknown or (label.has("date") and not label.has("number")):
         return None
     if label.has("receipt"):

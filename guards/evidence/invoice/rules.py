@@ -10,14 +10,17 @@ from dataclasses import replace
 from typing import Any
 
 from guards.evidence.invoice.answer import Answer, Doubt, Option
+from guards.evidence.invoice.dating import ORDERS
+from guards.evidence.invoice.names import is_named_in
 from guards.evidence.invoice.sheet import Sheet
-from guards.evidence.invoice.values import same
+from guards.evidence.invoice.values import MONEY_FIELDS, same
 from guards.evidence.invoice.words import key
 
 Rule = Mapping[str, Any]
 UNCONFIRMED = Doubt(
     "new_rule", "This follows an earlier review of this seller. Confirm it once and it will pass by itself."
 )
+_AGAINST_SUMS = Doubt("arithmetic", "The sums give this amount, but a reviewer chose another for this seller before.")
 # A rule says where to look. It cannot vouch for a wrong sum or for a file with several invoices.
 _SETTLES = ("unsettled", "ambiguous_date")
 
@@ -42,6 +45,8 @@ def follow(rule: Rule, answer: Answer, sheet: Sheet) -> Answer:
     agrees = same(field, answer.value, value)
     if agrees and not answer.doubt:
         return answer
+    if field in MONEY_FIELDS and answer.confirmed and not answer.doubt:
+        return replace(answer, doubt=_AGAINST_SUMS)
     doubt = None if rule["confirmed"] else UNCONFIRMED
     if answer.doubt and answer.doubt.guard not in _SETTLES:
         doubt = answer.doubt
@@ -56,19 +61,25 @@ def _pointed_at(rule: Rule, answer: Answer, sheet: Sheet) -> list[Option | None]
         if rule["value"] is None:
             return [None] if rule.get("instead_of", "") == (label_key(answer.best.label) if answer.best else "") else []
         printed = [option for option in answer.options if same(rule["field"], option.value, rule["value"])]
+        if rule["field"] == "vendor" and not rule["in_logo"] and not is_named_in(sheet.text, rule["value"]):
+            return []
+        if rule["field"] == "tax_id" and not printed:
+            return []
         if rule["field"] == "currency" and rule.get("sign", "") != (answer.best.label if answer.best else ""):
             return []
         return [Option(rule["value"], printed[0].span if printed else None, "Learned")]
     options = [option for option in answer.options if label_key(option.label) == rule["label"]]
     if "shape" in rule:
         options = [option for option in options if shape_of(option.value) == rule["shape"]]
-    if "order" in rule or rule["field"].endswith("_date"):
-        return list(_in_order(options, rule.get("order"), answer, sheet))
+    if rule["field"].endswith("_date"):
+        return list(_in_order(options, rule.get("order"), sheet))
     return list(options)
 
 
-def _in_order(options: list[Option], order: str | None, answer: Answer, sheet: Sheet) -> list[Option]:
+def _in_order(options: list[Option], order: str | None, sheet: Sheet) -> list[Option]:
     readings = {printed.span: printed.readings for printed in sheet.dates}
+    if any(len(possible) == 1 and possible[0].order in set(ORDERS) - {order} for possible in readings.values()):
+        order = None  # the document itself shows the other order
     kept = []
     for option in options:
         possible = readings[option.span] if option.span else ()

@@ -58,7 +58,7 @@ def read_tax_id(
 
 
 def _find(sheet: Sheet, identifiers: list[Identifier]) -> list[TaxId]:
-    found = []
+    found: list[TaxId] = []
     for identifier in identifiers:
         label, value = identifier.label, compact(identifier.value)
         if (

@@ -5,7 +5,6 @@ from decimal import Decimal
 from guards.evidence.invoice.answer import Answer, Doubt, distinct, unsettled
 from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure, money
 from guards.evidence.invoice.ledger import CASH_ROUNDING, Ledger, Tax
-from guards.evidence.invoice.tax_tables import rates_in
 
 
 def read_tax(ledger: Ledger, total: Figure | None) -> Answer:
@@ -57,23 +56,21 @@ def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
     leading = [net for net in reversed(printed) if total and net.start < total.start and ledger.leads_to(net, total)]
     proved = [net.option for net in exact] + bases + [net.option for net in leading]
     options = distinct(proved + [net.option for net in reversed(plain)])
+    # A single item's price is the net amount too, though nothing calls it a subtotal.
+    implied = [money(f.value) for f in ledger.figures if total and taxed and f.value + taxed == total.value][:1]
     if not options:
-        return Answer(others=tuple(net.option for net in printed))
+        return Answer(None, tuple(net.option for net in printed), tuple(implied))
     if not proved and len(options) > 1:
         return Answer(options[0], tuple(options), doubt=unsettled("Several amounts could be the subtotal."))
     # The subtotals of sections are no subtotal of the whole.
     right = proved + [net.option for net in plain if not proved or net.value >= Decimal(options[0].value)]
-    also_right = (*(option.value for option in right), *([] if plain else [None]))
+    also_right = (*(option.value for option in right), *implied, *([] if plain else [None]))
     return Answer(options[0], tuple(options), also_right, confirmed=bool(proved))
 
 
 def _fits(ledger: Ledger, tax: Tax, total: Figure) -> bool:
-    if abs(tax.value) > abs(total.value) * HIGHEST_TAX_SHARE:
-        return False
-    if ledger.adds_up(total, tax):
-        return True
-    contained = (total.value * rate / (100 + rate) for rate in rates_in(tax.option.label))
-    return any(abs(share - tax.value) <= Decimal("0.02") for share in contained)
+    plausible = abs(tax.value) <= abs(total.value) * HIGHEST_TAX_SHARE
+    return plausible and (ledger.adds_up(total, tax) or ledger.contains(total, tax))
 
 
 def _unread_tax(ledger: Ledger, total: Figure | None) -> Doubt | None:

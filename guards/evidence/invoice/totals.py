@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from guards.evidence.invoice.answer import Answer, Doubt, distinct, unsettled
+from guards.evidence.invoice.answer import Answer, Doubt, unsettled
 from guards.evidence.invoice.figures import Figure
 from guards.evidence.invoice.ledger import CASH_ROUNDING, Ledger, rounds_to
 
@@ -16,7 +16,7 @@ def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
         claims = [figure for figure in claims if figure.value or (figure.role == "total" and not figure.loose)]
     claims = (claims + _after_rounding(ledger, claims)) or _without_a_total_line(ledger)
     largest = sorted((figure for figure in ledger.figures if figure.amount.formal), key=lambda f: -abs(f.value))
-    others = tuple(distinct(f.option for f in [*reversed(claims), *ledger.of("net", "paid", "amount"), *largest]))
+    others = tuple(f.option for f in [*reversed(claims), *ledger.of("net", "paid", "amount"), *largest[:_MOST_RIVALS]])
     if not claims:
         return Answer(None, others, doubt=unsettled("No amount is marked as the total.")), None
     ranked = _ranked(ledger, claims)
@@ -35,14 +35,14 @@ def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
     return answer, total
 
 
-def amount_paid(ledger: Ledger, total: Figure) -> Decimal:
+def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool) -> Decimal:
     """How much of the total the document says is already settled."""
     dues = [due for due in ledger.of("due") if abs(due.value) < abs(total.value) and _is_balance(ledger, total, due)]
     if dues and not _carried_over(ledger) and not ledger.of("change"):
         return total.value - dues[-1].value
     # "Payment 100.00" may as well be the slip to pay with, so the word must say that it is done.
     settled = [figure for figure in ledger.of("paid") if figure.label.has("settled") or figure.value < 0]
-    if ledger.at_till or any(figure.value == total.value for figure in settled):
+    if is_receipt or ledger.at_till or any(figure.value == total.value for figure in settled):
         return total.value
     later = [figure for figure in ledger.of("prepaid") + settled if figure.start > total.start]
     return Decimal(0) if ledger.of("previous") else sum({abs(figure.value) for figure in later}, Decimal(0))
@@ -66,8 +66,14 @@ def _without_a_total_line(ledger: Ledger) -> list[Figure]:
     sums = {net.value + tax.value for net in ledger.of("net") for tax in ledger.taxes if tax.value and not tax.partial}
     printed += [figure for figure in ledger.figures if figure.value in sums]
     claims = printed[-1:] or ledger.of("amount") or ledger.of("net")[-1:]
-    alone = len({figure.value for figure in ledger.figures if figure.value}) == 1
-    return [claim._replace(loose=claim.loose or not alone) for claim in claims]
+    values = {figure.value for figure in ledger.figures if figure.value}
+    return [claim._replace(loose=not _stands_for_total(claim, values)) for claim in claims]
+
+
+def _stands_for_total(claim: Figure, values: set[Decimal]) -> bool:
+    if len(values) == 1:
+        return not claim.loose or claim.label.has("settled")
+    return not claim.loose and claim.role == "amount" and claim.value == max(values, default=0)
 
 
 def _ranked(ledger: Ledger, claims: list[Figure]) -> list[Figure]:
@@ -146,7 +152,7 @@ def _may_be_a_balance(ledger: Ledger, total: Figure) -> Doubt | None:
     if stated and _computed(ledger, total):
         return None
     if _carried_over(ledger) and not (stated and total.label.has("grand")):
-        return unsettled("This amount may include the balance of an earlier bill.")
+        return Doubt("balance", "This amount may include the balance of an earlier bill.")
     deposits = [figure for figure in ledger.of("prepaid") if (figure.value and not figure.loose) or figure.value < 0]
     payments = [paid for paid in ledger.of("paid") if paid.value and paid.start < total.start and total.role == "due"]
     settled_earlier = {abs(old.value) for old in ledger.of("previous")}
@@ -156,7 +162,7 @@ def _may_be_a_balance(ledger: Ledger, total: Figure) -> Doubt | None:
         if (not stated or figure.start < stated[0].start) and abs(figure.value) not in settled_earlier
     ]
     if taken_off and not any(tax.gross == total.value for tax in ledger.taxes):
-        return unsettled("A payment is already taken off this amount, so it may be the balance and not the total.")
+        return Doubt("balance", "A payment is already taken off this amount, so it may not be the total.")
     return None
 
 
@@ -164,17 +170,20 @@ def _contradiction(ledger: Ledger, total: Figure, confirmed: bool) -> Doubt | No
     paid_exactly = total.value in ledger.payments
     nets = [net for net in ledger.of("net") if net.start < total.start]
     steps = ledger.between(nets[-1], total) if nets else []
+    backed = _computed(ledger, total) or any(ledger.contains(total, tax) for tax in ledger.taxes)
     if ledger.at_till and ledger.payments and not paid_exactly:
         rounded = any(rounds_to(total.value, paid) for paid in ledger.payments)
         # Rounding printed after the tender is the payment's, and leaves the total as it is.
         of_payment = any(step.start > ledger.of("paid")[0].start for step in ledger.of("rounding"))
-        if (rounded and not of_payment) or not (_computed(ledger, total) if ledger.of("change") else confirmed):
+        if rounded and not of_payment:
+            return unsettled("What was paid is this total rounded, and either could be meant.")
+        if not (backed or (confirmed and not ledger.of("change"))):
             return Doubt("arithmetic", "The money paid, less the change, is not this total.")
     if not confirmed and nets and not any(step.value and step.role in ("discount", "fee") for step in steps):
         return Doubt("arithmetic", "The subtotal and the tax do not add up to this total.")
     if not paid_exactly and _stops_short(ledger, total):
         return Doubt("arithmetic", "Tax is added after this amount, so it may not be the final total.")
-    if not paid_exactly and not _computed(ledger, total) and _larger_follows(ledger, total):
+    if not paid_exactly and not backed and _larger_follows(ledger, total):
         return unsettled("A larger amount is printed after this one, and nothing explains it.")
     return None if total.value else unsettled("The total is zero.")
 

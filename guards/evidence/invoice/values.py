@@ -8,6 +8,7 @@ from guards.evidence.invoice.tax_ids import compact
 from guards.evidence.invoice.words import plain
 
 MONEY_FIELDS = ("subtotal", "tax", "total")
+ALWAYS_PRINTED = ("vendor", "invoice_date", "total")
 
 
 def same(field: str, printed: Any, proposed: Any) -> bool:

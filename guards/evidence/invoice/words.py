@@ -39,7 +39,8 @@ class _Table(dict[int, str]):
         return self[code]
 
 
-_PLAIN = _Table(lambda char: {"|": "\t", "\r": "\t", "\f": "\n"}.get(char) or unicodedata.normalize("NFKC", char))
+_SPACING = {"|": "\t", "\r": "\t", "\f": "\n", **dict.fromkeys("\ufeff\u200b\u200c\u200e\u200f\u2060\x00\x01", " ")}
+_PLAIN = _Table(lambda char: _SPACING.get(char) or unicodedata.normalize("NFKC", char))
 _FOLDED = _Table(lambda char: unicodedata.normalize("NFD", char.lower())[0])
 
 

@@ -1,79 +1,79 @@
 """The question for the model: a fixed opening, the lines that matter, and a list to fill from printed values."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from guards import plain_json
 from guards.checks.invoice import NAMES
 from guards.evidence.invoice.answer import Answer, Option, distinct
+from guards.evidence.invoice.values import ALWAYS_PRINTED, MONEY_FIELDS
 from reviewqueue.llm.client import Message
 from reviewqueue.workflows.kinds import Task
 
-_CHOICES = 4
-_LONGEST_LABEL = 30
-_TOKENS_A_FIELD = 40
-_INSTRUCTIONS = (
-    "Copy the fields asked for from the invoice into a JSON list, in order. Use null for what is not printed."
-)
+_CHOICES_IN_DOUBT = 5
+_LABEL_WORDS = 4
+_TOKENS_A_FIELD = 60
+# Fields whose values could be taken for each other.
+_ALIKE = (MONEY_FIELDS, ("invoice_date", "due_date"), ("invoice_number", "tax_id"))
+_INSTRUCTIONS = "Copy the fields from the invoice into a JSON list, in order. Use null for what is not printed."
 _EXAMPLE = {
     "vendor": ("Larch Tools Ltd", "Larch Tools Ltd"),
-    "invoice_number": ("Invoice No: 88", "88"),
-    "invoice_date": ("Date: 25/03/2024", "2024-03-25"),
-    "due_date": ("", None),
-    "currency": ("", "GBP"),
-    "subtotal": ("Subtotal 50.00", "50.00"),
-    "tax": ("VAT 20% 10.00", "10.00"),
-    "total": ("Total £60.00", "60.00"),
-    "tax_id": ("VAT No: GB42", "GB42"),
+    "invoice_number": ("invoice no 88", "88"),
+    "invoice_date": ("date 25/03/2024", "2024-03-25"),
+    "due_date": ("due date 08/04/2024", "2024-04-08"),
+    "currency": ("GBP", "GBP"),
+    "subtotal": ("subtotal 50.00", "50.00"),
+    "tax": ("vat 20% 10.00", "10.00"),
+    "total": ("total 60.00", "60.00"),
+    "tax_id": ("vat no GB42", "GB42"),
 }
 
 
 def ask(task: Task, answers: Mapping[str, Answer], fields: Sequence[str]) -> dict[str, Any] | str:
     """The model's value for each of `fields`, or its raw text if that is not the list asked for."""
-    choices = {field: _choices(answers[field], len(fields) > 3) for field in fields}
-    items = [
-        {"enum": [*(option.value for option in choices[field]), *_blank(field, choices[field])]} for field in fields
-    ]
+    shown = {field: _worth_showing(answers[field]) for field in fields}
+    items = [{"enum": _choices(field, shown)} for field in fields]
     schema = {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
-    excerpt = _excerpt(task.input.text, [option for options in choices.values() for option in options])
-    messages = [*_opening(task, fields), {"role": "user", "content": excerpt}]
+    lines = (_line(task.input.text, field, option) for field, options in shown.items() for option in options)
+    messages = [*_opening(task, fields), {"role": "user", "content": "\n".join(dict.fromkeys(lines)) or "-"}]
     call = task.models.chat(messages, max_tokens=_TOKENS_A_FIELD * len(fields), schema=schema)
     try:
         values = plain_json.loads(call.text)
     except plain_json.NotPlainJson:
         return call.text
-    return (
-        dict(zip(fields, values, strict=True)) if isinstance(values, list) and len(values) == len(fields) else call.text
-    )
+    if not isinstance(values, list) or len(values) != len(fields):
+        return call.text
+    return dict(zip(fields, values, strict=True))
 
 
-def _choices(answer: Answer, brief: bool) -> list[Option]:
-    """A field that code has settled gets one rival, which keeps the question about all fields short."""
-    if answer.doubt or not brief:
-        return distinct(answer.options)[: _CHOICES if brief else 2 * _CHOICES]
-    return distinct(answer.options)[:2] if answer.best else []
+def _worth_showing(answer: Answer) -> list[Option]:
+    if answer.doubt:
+        return distinct(answer.options)[:_CHOICES_IN_DOUBT]
+    return [answer.best] if answer.best else []
 
 
-def _blank(field: str, choices: list[Option]) -> list[None]:
-    return [] if choices and field in ("vendor", "invoice_date", "total") else [None]
+def _choices(field: str, shown: Mapping[str, list[Option]]) -> list[str | None]:
+    """Any value shown that is of the field's type."""
+    alike = next((group for group in _ALIKE if field in group), ())
+    values = [option.value for option in distinct(o for name in (field, *alike) for o in shown.get(name, ()))]
+    if not shown[field]:
+        return [None]
+    return [*values] if field in ALWAYS_PRINTED else [*values, None]
 
 
 def _opening(task: Task, fields: Sequence[str]) -> list[Message]:
-    asked = ", ".join(NAMES[field] for field in fields)
+    instructions = f"{_INSTRUCTIONS} {task.guard.settings.prompt}".strip()
     return [
-        {"role": "system", "content": f"{_INSTRUCTIONS} {task.guard.settings.prompt}".strip() + f"\nFields: {asked}."},
-        {"role": "user", "content": "\n".join(line for line, _ in _EXAMPLE.values() if line)},
+        {"role": "system", "content": f"{instructions}\nFields: {', '.join(NAMES[field] for field in fields)}."},
+        {"role": "user", "content": "\n".join(line for line, _ in _EXAMPLE.values())},
         {"role": "assistant", "content": json.dumps([_EXAMPLE[field][1] for field in fields], separators=(",", ":"))},
     ]
 
 
-def _excerpt(text: str, options: list[Option]) -> str:
-    """Each value after its label, in the order of the document."""
-    lines = []
-    for option in sorted((option for option in options if option.span), key=lambda option: option.span or ()):
-        start, end, _ = option.span or (0, 0, "")
-        label = option.label[-_LONGEST_LABEL:]
-        lines.append(re.sub(r"\s+", " ", f"{label} {text[start:end]}".strip()))
-    return "\n".join(dict.fromkeys(lines))
+def _line(text: str, field: str, option: Option) -> str:
+    """A value after its label, which is in small letters because capitals cost twice the tokens."""
+    if field == "currency":
+        return option.value
+    printed = text[option.span.start : option.span.end] if option.span and field.endswith("_date") else option.value
+    return " ".join([*option.label.lower().split()[-_LABEL_WORDS:], *printed.split()])

@@ -10,16 +10,14 @@ from collections.abc import Iterator
 from guards import Guard
 from guards.checks.invoice import NAMES
 from guards.evidence.dates import find_dates
-from guards.evidence.invoice.answer import Answer
-from guards.evidence.invoice.names import core_key
+from guards.evidence.invoice.names import core_key, is_named_in
 from guards.evidence.invoice.reading import Reading
 from guards.evidence.invoice.rules import label_key, shape_of
-from guards.evidence.invoice.values import same
+from guards.evidence.invoice.values import ALWAYS_PRINTED, same
 from guards.evidence.invoice.words import plain
 from guards.kinds.invoice import Input, reading_of
 from reviewqueue.workflows.kinds import Decision, Json, Lesson, Memory
 
-_ALWAYS_PRINTED = ("vendor", "invoice_date", "total")
 _ORDERS = {"DMY": "day first", "MDY": "month first"}
 
 
@@ -46,7 +44,7 @@ def learn(decision: Decision) -> Iterator[Lesson]:
         key = _key(field, _letterhead(unaided) if field == "vendor" else core_key(seller))
         old, value = decision.memory.lessons.get(key), decision.result.get(field)
         read_right = any(same(field, right, value) for right in (answer.value, *answer.also_right))
-        rule = None if read_right and not answer.doubt else _rule(field, value, answer, decision.input.text)
+        rule = None if read_right and not answer.doubt else _rule(field, value, unaided, decision.input.text)
         if rule is None or key.endswith(":"):
             if old and key in decision.context.get("lessons_used", ()):
                 yield Lesson(key, None)
@@ -69,8 +67,12 @@ def _key(field: str, seller: str) -> str:
 def _letterhead(reading: Reading) -> str:
     """What tells a seller before its name is known. One name would not do, as it may be the buyer's."""
     names = sorted({core_key(option.value) for option in reading.answers["vendor"].options[:2]})
+    return _sure_tax_id(reading) or "+".join(names)
+
+
+def _sure_tax_id(reading: Reading) -> str | None:
     tax_id = reading.answers["tax_id"]
-    return tax_id.value if tax_id.value and not tax_id.doubt else "+".join(names)
+    return None if tax_id.doubt else tax_id.value
 
 
 def _carrying(keys: list[str], memory: Memory) -> Json:
@@ -78,18 +80,19 @@ def _carrying(keys: list[str], memory: Memory) -> Json:
     return {"rules": [memory.lessons[key] for key in known], "lessons_used": known} if known else {}
 
 
-def _rule(field: str, value: str | None, answer: Answer, text: str) -> Json | None:
+def _rule(field: str, value: str | None, reading: Reading, text: str) -> Json | None:
     """Where the approved value stands on the document. None if it is nowhere that could be found again."""
+    answer = reading.answers[field]
     read_after = answer.best.label if answer.best else ""
     if value is None:
-        return (
-            None if field in _ALWAYS_PRINTED else {"field": field, "value": None, "instead_of": label_key(read_after)}
-        )
+        return None if field in ALWAYS_PRINTED else {"field": field, "value": None, "instead_of": label_key(read_after)}
+    if field == "vendor":
+        # A name that is only in the logo can be told from another seller's by the tax id alone.
+        in_logo = not is_named_in(text, value)
+        return {"field": field, "value": value, "in_logo": in_logo} if not in_logo or _sure_tax_id(reading) else None
     if field == "currency":
         return {"field": field, "value": value, "sign": read_after}
     picked = next((option for option in answer.options if same(field, option.value, value)), None)
-    if field == "vendor":
-        return {"field": field, "value": value}
     if picked is None or picked.span is None:
         return None
     if field == "tax_id":
