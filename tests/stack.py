@@ -28,6 +28,7 @@ from tests.scripted_ollama import ScriptedOllama
 
 PATIENCE = 120  # seconds; only ever used up on a failure or a very busy machine
 COMMAND = [sys.executable, "-m", "reviewqueue"]
+NOT_INHERITED = ("SECRET_KEY", "DJANGO_SETTINGS_MODULE")
 SHORT_TIMES = {
     "REVIEWQUEUE_LEASE_SECONDS": "4",
     "REVIEWQUEUE_SWEEP_SECONDS": "0.5",
@@ -79,7 +80,7 @@ class Stack:
             self.ollama = ScriptedOllama()
             exits.callback(self.ollama.stop)
             self.environment = {
-                **{name: value for name, value in os.environ.items() if name != "SECRET_KEY"},
+                **{name: value for name, value in os.environ.items() if name not in NOT_INHERITED},
                 "REVIEWQUEUE_HOME": str(self.home),
                 "REVIEWQUEUE_CALLBACK_HOSTS": LOOPBACK,
                 "OLLAMA_HOST": self.ollama.url,
