@@ -1,6 +1,7 @@
 """An e-invoice's own fields, held against the page that is printed with them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -37,7 +38,9 @@ def _answer(field: str, value: str | None, printed: Answer, page: Sheet | None) 
     if value is None:
         if field in _ESSENTIAL:
             return Answer(printed.best, printed.others, doubt=Doubt("unsettled", "The e-invoice data leaves this out."))
-        return Answer(None, printed.options, (printed.value,) if page and not printed.doubt else ())
+        if page and not printed.doubt and not printed.warning:
+            return replace(printed, also_right=(*printed.also_right, None))
+        return Answer(None, printed.options)
     value = money(Decimal(value)) if field in MONEY_FIELDS else value
     matching = next((option for option in printed.options if _agree(field, option.value, value)), None)
     best = Option(value, matching.span if matching else None, LABEL)

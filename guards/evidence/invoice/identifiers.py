@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from guards.evidence.invoice.answer import Option
+from guards.evidence.invoice.names import is_form
 from guards.evidence.invoice.sheet import DATE_MASK, Cell, Label, Sheet
 from guards.evidence.invoice.words import Term
 from guards.findings import Span
@@ -16,7 +17,7 @@ _CODE = re.compile(
     rf"(?:[A-Z]{{1,4}}[-/]? )?{_PART}(?:(?: ?[-/] ?| ){_PART}(?![:%,]\d|[:%])){{0,5}}(?![\w%])", re.ASCII
 )
 _LEAD_IN = re.compile(r"[ \t]*(?:\(\d{3}\))?[ \t:.#=)\]-]*(?:(?<= )(?:is|ist) )?")
-_WORD_GAP = re.compile(r"[ .\-/'’&(]{0,3}|\) ?| ?\(\d{3}\) ?|: ?(?=#)")
+_WORD_GAP = re.compile(r"(?!.*  )[ .\-/'’&(]{0,3}|\) ?| ?\(\d{3}\) ?|: ?(?=#)")
 _ANY_CODE = re.compile(rf"(?<![\w/.,:@-]){_PART}(?![\w@%]|[.,:]\d)", re.ASCII)
 
 
@@ -66,10 +67,17 @@ def _label_runs(sheet: Sheet) -> Iterator[list[Term]]:
             run.append(term)
             continue
         if any(not _NAMING.isdisjoint(word.tags) or "tax" in word.tags for word in run):
-            while not run[-1].tags or (len(run) > 1 and "currency" in run[-1].tags):
+            while not run[-1].tags or (len(run) > 1 and _is_prefix(sheet, run[-1])):
                 run.pop()
-            yield run[-8:]
+            name_ends = [index for index, word in enumerate(run[:-1], 1) if is_form(sheet, word)]
+            yield run[max([0, *name_ends]) :][-8:]
         run = [term] if term else []
+
+
+def _is_prefix(sheet: Sheet, term: Term) -> bool:
+    """The DE of "DE 232 446 240" is also a word."""
+    is_short = term.end - term.start < 4 and sheet.text[term.start : term.end].isupper()
+    return is_short and term.tags.isdisjoint(_NAMING | {"tax"})
 
 
 def _value_of(sheet: Sheet, cell: Cell, end: int, label: Label) -> re.Match[str] | None:

@@ -8,6 +8,7 @@ from guards.evidence.invoice.words import key
 
 HEAD_ROWS = 12
 _FOOT_ROWS = 8
+_OPENING_ROWS = 5
 _MOST_NAMES = 40
 _DOMAIN = re.compile(r"(?:@|www\.|//)(?:[\w-]{1,30}\.)?([\w-]{4,40})\.(?!\d)(?:com?\.)?[a-z]{2,10}\b", re.IGNORECASE)
 _SENDER_LINE = re.compile(r"(?: ?[-–*,\t]| *[•·●∙]) ?.{4,60}\d{4}")
@@ -70,6 +71,7 @@ def sender_marks(
             "top": at_top,
             "contact": at_top and has_contact_details(sheet, name),
             "sender line": name.cell.row < HEAD_ROWS and _is_sender_line(sheet, name),
+            "trade": at_top and not name.legal and sheet.label(name.span.start, name.span.end).has("trade"),
             "foot": len(name.key) > 3 and name.key in foot,
             "domain": any(d in name.key or (len(name.key) > 3 and name.key in d) for d in domains[:_MOST_NAMES] if d),
         }
@@ -120,10 +122,35 @@ def has_contact_details(sheet: Sheet, name: Name) -> bool:
     return is_registered(sheet, name)
 
 
+def opens_document(sheet: Sheet, name: Name) -> bool:
+    """Below an address or a field, the top line was a logo that could not be read, and this is something else."""
+    if name.cell.row > _OPENING_ROWS or DATE_MASK in sheet.masked[name.cell.start : name.cell.end]:
+        return False
+    above = [cell for row in sheet.rows[: name.cell.row] for cell in row[:4] if cell.left <= name.cell.right]
+    labels = [sheet.label_of(cell) for cell in above]
+    if any(_is_address(sheet, cell) for cell in above) or any(label.has("heading", "count") for label in labels):
+        return False
+    has_values = any(DATE_MASK in sheet.masked[cell.start : cell.end] or sheet.has_price(cell) for cell in above)
+    has_ids = any(label.has("number", "tax_id") for label in labels)
+    return not (has_values or has_ids) and sum(label.unknown for label in labels) < 3
+
+
+def _is_address(sheet: Sheet, cell: Cell) -> bool:
+    label = sheet.label_of(cell)
+    has_postcode = label.unknown and re.search(r"\b\d{4,5}\b", label.text) and not label.has("number", "invoice")
+    return bool(has_postcode) or label.has("address", "contact")
+
+
 def may_be_recipient(sheet: Sheet, name: Name) -> bool:
     """With a second address on the page, one of the two is the recipient's, and nothing says which."""
     if has_contact_details(sheet, name) or _is_sender_line(sheet, name):
         return False
+    above = [cell for row in sheet.rows[: name.cell.row] for cell in row[:4]]
+    if any(_is_address(sheet, cell) for cell in above):
+        return True
+    below = (cell for row in sheet.rows[max(sheet.money_rows, default=0) + 1 :] for cell in row[:4])
+    if not sheet.is_narrow and any(sheet.label_of(cell).has("register", "tax_id", "bank") for cell in below):
+        return True  # the small print is of a sender whose name is not in it
     starts = [term.start for term in sheet.terms if "address" in term.tags]
     starts += [match.start() for match in _POSTCODE_AND_TOWN.finditer(sheet.masked)]
     return any(row > name.cell.row + 3 for row in {sheet.cell_at(start).row for start in starts} - sheet.money_rows)

@@ -13,6 +13,8 @@ LONGEST_NAME = 90
 # Where a name ends and its address, registration or slogan begins.
 _BREAK = re.compile(r" [-–—•·●∙*/] |[•·●]|, |,$| ?\((?=[^)]{0,20}\d{4})| \d{5,}| ?<|\x01")
 _LEAD = re.compile(r"(?:#\d+ )?[\s:*=~_#•·,.)-]*")
+_NOT_IN_A_NAME = re.compile(r"(?i)copyright|©|^\d+ .*\b(?:street|road|avenue)\b")
+_STATE_AND_ZIP = re.compile(r",? [A-Z]{2},? \d{4,5}|,? \d{5}\b")
 _NO_NAME = ("contact", "greeting", "register", "tax_id", "number", "date", "heading", "bank", "disclaimer")
 _TITLES = frozenset({"invoice", "receipt", "credit", "not_invoice", "document", "copy"})
 
@@ -97,6 +99,8 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
     text = sheet.text[start:end].rstrip(" -*=~_:,(")
     if not legal and text[-1:].isdigit() and sheet.label_of(cell).has("address"):
         return None
+    if not legal and (_STATE_AND_ZIP.match(sheet.masked, end, cell.end) or sheet.masked[end - 1] == ":"):
+        return None
     if not _reads_as_name(sheet, text, terms, legal):
         return None
     return Name(text, Span(start, start + len(text)), cell, legal, label)
@@ -107,7 +111,7 @@ def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> b
         return False
     prose = sum(sheet.text[term.start].islower() and term.end - term.start > 2 for term in terms)
     if legal:
-        return prose <= 3 and "greeting" not in terms[0].tags
+        return prose <= 3 and "greeting" not in terms[0].tags and not _NOT_IN_A_NAME.search(text)
     tags = frozenset().union(*(term.tags for term in terms if "filler" not in term.tags))
     own = [term for term in terms if _is_own_word(term)]
     on_top = bool(terms) and sheet.cell_at(terms[0].start).row == 0
@@ -116,7 +120,7 @@ def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> b
     has_figures = any(map(str.isdigit, text))
     if "trade" in tags:
         return tags.isdisjoint(("greeting", "contact")) and not ("address" in tags and has_figures)
-    if on_top and not terms[0].tags and not has_figures and tags.isdisjoint(_TITLES):
+    if on_top and not terms[0].tags and not has_figures and tags.isdisjoint({*_TITLES, "address"}):
         return "greeting" not in tags  # "Larch Mobile" and "Larch Bank" are names there
     if "address" in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+[A-Za-z]?,? ", text)):
         return False

@@ -54,8 +54,13 @@ _OWN, _NAMED, _RECEIPT, _DOCUMENT, _BARE, _UNSURE = range(6)
 
 def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     label = found.label
-    if label.has(*_FOREIGN) or _MONEY.fullmatch(found.value):
+    if _MONEY.fullmatch(found.value):
         return None
+    if label.has(*_FOREIGN):
+        # "Your invoice number" and "Payment receipt no." are its own; "Order/invoice no." may be.
+        if not (label.has("invoice", "receipt") and label.has("number")) or label.has("other", "previous", "tax_id"):
+            return None
+        return _UNSURE if label.has("order", "not_invoice", "discount") else _DOCUMENT
     if label.has("tax") and not label.has("invoice", "receipt"):
         return None
     if label.has("credit") or (label.has("invoice") and title.kind != "credit_note"):

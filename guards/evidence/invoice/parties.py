@@ -24,6 +24,7 @@ _NOT_A_PARTY = (
     "form",
     "short_form",
     "dated",
+    "bank",
 )
 _MAIL_SENDER = re.compile(r":([^<@]*)<?[^@]*@(\S+)")
 _AFTER_LABEL = re.compile(r"(?:\(s\)| Sr|[ .)]){0,8}(?::|$)")
@@ -48,7 +49,12 @@ def find_blocks(sheet: Sheet) -> list[Block]:
             continue  # a "To" below the sums addresses the payment, not the invoice
         side = next(side for side in ("buyer", "payee", "seller") if label.has(side))
         members = _members(sheet, cell, end, heads)
-        blocks.append(Block(side, members, _name(sheet, members, label, end)))
+        name = _name(sheet, members, label, end)
+        # "Attn" is the second line of an address, below the company.
+        above = next(sheet.column(cell, -1, 1), None) if label.has("attention") else None
+        if above and abs(above.left - cell.left) < 3 and (company := name_in(sheet, above)) and above.row:
+            members, name = [above, *members], company
+        blocks.append(Block(side, members, name))
     return blocks
 
 
@@ -90,6 +96,7 @@ def _members(sheet: Sheet, head: Cell, end: int, heads: dict[Cell, tuple[Label, 
         if row in sheet.after_blank and len(members) > 1:
             break
         cell = next((c for a in anchors for c in sheet.rows[row][:12] if _under(a, c)), None)
+        cell = cell or sheet.paired(head, row)
         if cell is None:
             continue
         label = sheet.label_of(cell)

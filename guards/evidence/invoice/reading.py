@@ -69,7 +69,7 @@ def _read(text: str, date_order: str | None, currency: str | None, known: str) -
         "total": total,
         "tax_id": read_tax_id(sheet, identifiers, blocks, seller, mentions),
     }
-    paid = amount_paid(ledger, figure, title.kind == "receipt") if figure else Decimal(0)
+    paid = amount_paid(ledger, figure, title.kind == "receipt" and not due.best) if figure else Decimal(0)
     if xml := context.get("einvoice"):
         return Reading(*from_xml(xml, answers, title, sheet if context.get("pages") else None))
     for rule in context.get("rules", ()):

@@ -9,6 +9,7 @@ from guards.evidence.invoice.letterhead import (
     find_top_names,
     is_registered,
     may_be_recipient,
+    opens_document,
     sender_marks,
 )
 from guards.evidence.invoice.names import Name, whole
@@ -89,6 +90,8 @@ def _by_label(sheet: Sheet, cast: Cast, at_till: bool) -> tuple[Name, bool]:
         return cast.top[0], False  # the shop goes by one name and its owner, in the small print, by another
     signing = [name for name in cast.companies if _signs_small_print(sheet, name)]
     agreed = all(_akin(name, best) for name in cast.labelled) or best.key in [n.key for n in cast.top + cast.companies]
+    if not best.legal and best.cell.row > 2 * HEAD_ROWS and cast.companies:
+        agreed = False  # so far down, the word is likelier part of something else
     return best, agreed and (not signing or any(_akin(name, best) for name in signing))
 
 
@@ -114,13 +117,7 @@ def _on_receipt(sheet: Sheet, cast: Cast) -> tuple[Name, bool]:
     best = (trades or cast.top)[0]
     one_brand = all(best.key in name.key for name in cast.top)
     stands_first = all(name.key in best.key for name in cast.top[: cast.top.index(best)])
-    return best, (one_brand or (len(trades) == 1 and not registered and stands_first)) and _opens_document(sheet, best)
-
-
-def _opens_document(sheet: Sheet, name: Name) -> bool:
-    """Below an address, the top line was a logo that could not be read, and this is something else."""
-    above = sheet.label(0, name.cell.start)
-    return name.cell.row < 5 and not above.has("address", "contact", "heading", "count") and above.unknown < 3
+    return best, (one_brand or (len(trades) == 1 and not registered and stands_first)) and opens_document(sheet, best)
 
 
 def _on_letter(sheet: Sheet, cast: Cast, page_ends: list[int]) -> tuple[Name, bool]:
@@ -133,6 +130,9 @@ def _on_letter(sheet: Sheet, cast: Cast, page_ends: list[int]) -> tuple[Name, bo
     own, next_best = len(marks[best.key]), max((len(marks[name.key]) for name in rivals), default=0)
     if not best.legal:
         best = next((name for name in ranked if name.legal and name.key.startswith(best.key)), best)
+    if not best.legal and "domain" not in marks[best.key]:
+        # Any line can look like a name, so without a legal form it must head the page and bear another mark.
+        return best, own > max(next_best, 1) and opens_document(sheet, best) and not best.text[-1].isdigit()
     if own > max(next_best, 1):
         return best, True
     alone = not any(name.legal or marks[name.key] for name in rivals)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from guards.evidence.amounts import find_amounts
@@ -143,21 +144,24 @@ class Sheet:
                 return
             cells = self.rows[row]
             nearest = max(cells, key=lambda other: min(other.right, cell.right) - max(other.left, cell.left))
-            if row == cell.row + step and len(cells) == len(own) > 1 and _is_table(own, cells):
-                yield cells[own.index(cell)]
+            if row == cell.row + step and (paired := self.paired(cell, row)):
+                yield paired
             elif min(nearest.right, cell.right) - max(nearest.left, cell.left) > -2:
                 yield nearest
+
+    def paired(self, cell: Cell, row: int) -> Cell | None:
+        """Typed text may part its columns without lining them up; then they pair off in order."""
+        own, other = self.rows[cell.row], self.rows[row]
+        if not 1 < len(own) == len(other) <= _MOST_COLUMNS:
+            return None
+        gaps = (right.left - left.right for cells in (own, other) for left, right in pairwise(cells))
+        return other[own.index(cell)] if max(gaps) <= 4 else None
 
     def above(self, cell: Cell) -> Cell | None:
         return next(self.column(cell, -1, 2), None)
 
     def below(self, cell: Cell) -> Cell | None:
         return next(self.column(cell, 1, 2), None)
-
-
-def _is_table(one: list[Cell], other: list[Cell]) -> bool:
-    """Typed text may part its columns without lining them up; then they pair off in order."""
-    return all(row[index].left - row[index - 1].right <= 4 for row in (one, other) for index in range(1, len(row)))
 
 
 def _masked(text: str, spans: list[Span]) -> str:

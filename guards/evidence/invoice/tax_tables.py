@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from guards.evidence.amounts import Amount
 from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, role_of
-from guards.evidence.invoice.sheet import Label, Sheet
+from guards.evidence.invoice.sheet import Sheet
 
 _PERCENT = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%", re.ASCII)
 _HEADING_REACH = 3
@@ -70,8 +70,10 @@ def _names_tax(sheet: Sheet, row: int) -> bool:
     return any(label.has("tax") and not label.has("incl", "excl") for label in labels)
 
 
-def _heads_quantities(label: Label) -> bool:
-    return label.has("count") and not label.has("total")
+def _heads_quantities(sheet: Sheet, row: int) -> bool:
+    """With figures in it, as in "Items sold 3", a line is a field and no heading."""
+    labels = [sheet.label_of(cell) for cell in sheet.rows[row]]
+    return any(label.has("count") for label in labels) and not any(label.text[-1:].isdigit() for label in labels)
 
 
 def _under_tax_heading(sheet: Sheet, row: int) -> bool:
@@ -79,7 +81,7 @@ def _under_tax_heading(sheet: Sheet, row: int) -> bool:
     for above in range(row - 1, max(-1, row - 1 - _HEADING_REACH), -1):
         if above in sheet.money_rows:
             break
-        if any(_heads_quantities(sheet.label_of(cell)) for cell in sheet.rows[above]):
+        if _heads_quantities(sheet, above):
             return False  # the table of items
         named = named or _names_tax(sheet, above)
     return named

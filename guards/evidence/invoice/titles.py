@@ -7,7 +7,7 @@ from guards.evidence.invoice.sheet import Cell, Sheet
 from guards.findings import Span
 
 _KINDS = {"not_invoice": "other", "credit": "credit_note", "invoice": "invoice", "receipt": "receipt"}
-_IN_A_FIELD = ("date", "total", "amount", "due", "other", "address", "buyer", "customer", "reference")
+_IN_A_FIELD = ("date", "total", "amount", "due", "other", "address", "buyer", "customer", "reference", "form")
 _ORDINAL = re.compile(r"^\d(?:\. |st|nd|rd|th)")
 _WORDS = {*_KINDS, "statement"}
 _HEAD_ROWS = 30
@@ -37,6 +37,8 @@ def _as_title(sheet: Sheet, cell: Cell) -> tuple[int, Title] | None:
     figures = next((index for index, char in enumerate(text) if char.isdigit() or char == "\x01"), None)
     label = sheet.label(cell.start, cell.start + (len(text) if figures is None else figures))
     kind = next((kind for tag, kind in _KINDS.items() if label.has(tag)), None)
+    if label.has("self_billed"):
+        kind = "invoice"  # which German also calls a Gutschrift
     if label.has("statement") and figures is None and len(label.text.split()) == 1:
         kind = "other"
     if not kind or label.has(*_IN_A_FIELD) or label.unknown > 3 or cell.row in sheet.money_rows:
@@ -47,6 +49,8 @@ def _as_title(sheet: Sheet, cell: Cell) -> tuple[int, Title] | None:
     if kind == "other" and not is_field and len(sheet.rows[cell.row]) > 2:
         return None  # a column's heading
     title = Title(kind, cell.span, cell.row)
+    if kind == "receipt" and label.unknown:
+        return 4, title
     if not is_field:
         return (0, 2, 2, 4)[label.unknown] if not text.endswith(".") else 4, title
     if kind == "other" and cell.row > 2 and not sheet.tags.isdisjoint(("invoice", "credit")):
