@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 from pathlib import Path
 
@@ -104,8 +103,7 @@ def wait_for_fifty_items(n8n, stack, receiver):
     n8n.post("send-invoices", json={"items": [invoice(number) for number in range(1, 51)]}).raise_for_status()
     until(lambda: len(receiver.calls) == 49, "the 49 that need no person", 600)
     (held,) = stack.api.get("jobs", params={"workflow": "invoice", "status": "needs_review"}).json()["items"]
-    password = re.search(r"\S+$", stack.run("password", "admin").stdout.strip())[0]
-    correct_in_browser(stack.url, password, held["id"], {"Invoice date": "2026-03-04"})
+    correct_in_browser(stack.url, stack.password, held["id"], {"Invoice date": "2026-03-04"})
     until(lambda: len(receiver.calls) == 50, "the corrected one")
 
     assert {call.path for call in receiver.calls} == {"/Use-the-result"}
