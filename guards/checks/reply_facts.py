@@ -63,12 +63,12 @@ def promises(review: str, reply: str) -> Iterator[Finding]:
     yield from quoting("promise", "{} promises something that only you can offer.", reply, promised)
 
 
-def inventions(known: str, reply: str, borrowed: Collection[str]) -> Iterator[Finding]:
+def inventions(review: str, known: str, reply: str, borrowed: Collection[str]) -> Iterator[Finding]:
     """`borrowed` are the details of other reviews that the model was shown as examples."""
     stated = {match.label for match in phrases("replies", "claims").find(known)}
     claims = [match.span for match in phrases("replies", "claims").find(reply) if match.label not in stated]
     yield from quoting("invented_fact", "{} says something about your business that nobody stated.", reply, claims)
-    keys = {detail.key for detail in details(known)} | {word.stem for word in words(known)}
+    keys = {detail.key for detail in details(review)} | {word.stem for word in words(known)}
     backed = [detail.span for detail in details(reply) if detail.key in keys]
     new = [detail for detail in details(reply) if not _overlaps(detail.span, backed)]
     qualities = [match.span for match in phrases("reviews", "qualities").find(reply)]

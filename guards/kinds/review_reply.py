@@ -56,7 +56,7 @@ def obstacles(review: str) -> Iterator[Finding]:
         message = (
             "The review speaks of illness, injury or legal action, so the reply must be neutral and admit nothing."
         )
-        yield Finding("sensitive", FIELD, message, tuple(spans[:5]), "warning")
+        yield Finding("sensitive", FIELD, message, tuple(spans[:5]), "warning", urgent=True)
     if language(review) == "other":
         yield Finding("language", FIELD, "The review is in neither English nor Chinese, so no draft can be checked.")
 
@@ -85,7 +85,7 @@ def _answers_the_review(case: ReplyCase) -> Iterator[Finding]:
         yield from reply_style.parroting(review, reply)
     if not sensitive_passages(review):
         yield from reply_style.tone(review, case.input.rating, reply)
-    yield from reply_facts.inventions(_known(case), reply, case.context.get("example_details", ()))
+    yield from reply_facts.inventions(review, _known(case), reply, case.context.get("example_details", ()))
 
 
 def _known(case: ReplyCase) -> str:

@@ -90,7 +90,7 @@ def test_a_template_stands_in_and_says_why(ollama, fault, reasons):
 def test_some_reviews_never_reach_the_model(ollama, text, reasons, rating):
     outcome = run("review_reply", {"text": text, "rating": rating}, {"contact": "hello@example.com"})
     assert (ollama.chats, setbacks(outcome), outcome.origins["reply"]) == ([], reasons, "template")
-    assert outcome.proposal.urgent == ("sensitive" in reasons)
+    assert outcome.urgent == ("sensitive" in reasons)
     assert outcome.verdict.passed
 
 

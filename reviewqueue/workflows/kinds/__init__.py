@@ -50,7 +50,6 @@ class Proposal:
     # Why a template stands in, or a retry was needed. Stored as warnings; broken contracts among them count as drift.
     setbacks: Sequence[Finding] = ()
     fallback: bool = False  # a template stands in for something that the model should have written
-    urgent: bool = False
 
 
 @dataclass(frozen=True)

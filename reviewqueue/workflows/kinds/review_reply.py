@@ -30,8 +30,8 @@ def _pick(task: Task, choices: Sequence[str]) -> str:
 
 def template(task: Task, setbacks: Sequence[Finding] = ()) -> Proposal:
     review, wording = task.input, _wording(task.input)
-    urgent, felt = bool(sensitive_passages(review.text)), mood(review.text, review.rating)
-    if urgent:
+    felt = mood(review.text, review.rating)
+    if sensitive_passages(review.text):
         name = "sensitive"
     elif felt in ("praise", "at_odds"):
         name = "praise" if review.rating >= 4 else "kind_words"
@@ -41,7 +41,7 @@ def template(task: Task, setbacks: Sequence[Finding] = ()) -> Proposal:
     if name != "praise" and task.guard.settings.contact:
         reply += wording["space"] + _pick(task, [wording["templates"]["invitation"]])
     context = {"origins": {"reply": "template"}}
-    return Proposal({"reply": reply}, {"reply": "template"}, context, setbacks, fallback=bool(setbacks), urgent=urgent)
+    return Proposal({"reply": reply}, {"reply": "template"}, context, setbacks, fallback=bool(setbacks))
 
 
 def propose(task: Task) -> Proposal:
@@ -158,7 +158,7 @@ RECIPE = Recipe(
     title="Review replies",
     description="Drafts a reply to each customer review, for the owner to approve and post.",
     propose=propose,
-    unaided=template,
+    unaided=lambda task: template(task, list(obstacles(task.input.text))),
     headline=headline,
     always_review=True,
     learn=learn,
