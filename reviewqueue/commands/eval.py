@@ -1,6 +1,6 @@
 """Run labelled cases through the same code as a job, with the real model, storing no job.
 
-The exit status is 0 if the cases ran and every gate holds, 1 if a gate fails, and 2 if they could not be run.
+The exit status is 0 if the cases ran and every gate holds, 1 if a gate fails, and 2 if any could not be run.
 """
 
 import json
@@ -29,6 +29,7 @@ from reviewqueue.local.errors import CannotStart
 from reviewqueue.local.services import connected
 from reviewqueue.workflows.kinds import Json
 
+MOST_FAULTS = 10
 Results = Iterator[tuple[Json, Json]]  # each case with its result line
 
 
@@ -76,7 +77,11 @@ def run(args: Namespace) -> int:
 def _evaluate(args: Namespace) -> int:
     gates = Gates(**{gate.name: getattr(args, gate.name) for gate in fields(Gates)})
     changes = {name: value for name in ("model", "prompt") if (value := getattr(args, name)) is not None}
-    cases = case_files.load_cases(args.cases, args.limit, changes)
+    cases, bad = case_files.load_cases(args.cases, args.limit, changes)
+    for line in bad[:MOST_FAULTS]:
+        print(f"{args.cases}, case {line['id']}: {line['findings'][0]['message']}", file=sys.stderr)
+    if not cases:
+        raise ValueError("No case can run.")
     if args.compare and not changes:
         raise ValueError("--compare needs --model or --prompt: otherwise both runs are the same.")
     if gates.no_worse and not (args.compare or args.against):
@@ -88,11 +93,13 @@ def _evaluate(args: Namespace) -> int:
     earlier = case_files.load_results(args.against, cases) if args.against else []
     results = []
     with _models_on_demand() as prepare, args.out.open("w", encoding="utf-8") as out:
+        out.writelines(f"{json.dumps(line)}\n" for line in bad)
         for case, result in _run_all(cases, args, prepare, "Cases"):
             print(json.dumps(result), file=out, flush=True)
             results.append((case, result))
         if args.compare:
-            earlier = list(_run_all(case_files.load_cases(args.cases, args.limit, {}), args, prepare, "Baseline"))
+            unchanged, _ = case_files.load_cases(args.cases, args.limit, {})
+            earlier = list(_run_all(unchanged, args, prepare, "Baseline"))
     score, baseline = _score(results), _score(earlier) if earlier else None
     _print_table(len(cases), score, baseline)
     if args.repeat > 1:
@@ -100,6 +107,8 @@ def _evaluate(args: Namespace) -> int:
     failures = list(gates.failures(score, baseline))
     for failure in failures:
         print(f"Failed: {failure}.", file=sys.stderr)
+    if bad:
+        raise ValueError(f"{counted(len(bad), 'case')} could not run: see `bad_case` in {args.out}.")
     return 1 if failures else 0
 
 

@@ -104,6 +104,7 @@ def send_weekly_summary() -> None:
         for workflow in _real_workflows():
             summary = Summary(load_week(Workflow.objects.filter(id=workflow.id), monday))
             if summary.now.jobs or summary.sentences:
-                lines = [summary.opening, *(sentence.text for sentence in summary.sentences)]
+                lines = [summary.opening]
+                lines += [f"Version {said.about.version.number}: {said.text}" for said in summary.sentences]
                 title = f"{workflow.name}: the week of {monday.day} {monday:%B}"
                 _tell(f"{key} {workflow.id}", workflow, title, lines, summary.weeks[0].path)

@@ -1,31 +1,34 @@
-"""Reading `eval`'s files. Every fault is found before the first case runs, and raises ValueError."""
+"""Reading `eval`'s files. Every fault is found before the first case runs; one of a whole file raises ValueError."""
 
 import json
 from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 
-from guards.cases import explain, read_cases
-from reviewqueue.insights.evaluation import check_case
+from guards.cases import read_cases
+from reviewqueue.insights.evaluation import check_case, not_run
 from reviewqueue.workflows.kinds import Json
 
 
-def load_cases(path: Path, limit: int | None, changed_settings: Json) -> list[Json]:
+def load_cases(path: Path, limit: int | None, changed_settings: Json) -> tuple[list[Json], list[Json]]:
+    """The cases that can run, and a result line for each of the others."""
     try:
         cases = list(islice(read_cases(path), limit))
     except UnicodeError:
         raise ValueError(f"{path} is not UTF-8 text.") from None
     if not cases:
         raise ValueError(f"{path} has no cases.")
+    good, bad = [], []
     for case in cases:
         try:
             if not isinstance(settings := case.get("settings") or {}, dict):
                 raise ValueError("settings must be an object")
             case["settings"] = settings | changed_settings
             check_case(case, path.parent)
+            good.append(case)
         except ValueError as error:
-            raise ValueError(f"{path}, case {case['id']}: {explain(error)}") from None
-    return cases
+            bad.append(not_run(case, "bad_case", error))
+    return good, bad
 
 
 def load_results(path: Path, cases: list[Json]) -> list[tuple[Json, Json]]:

@@ -35,6 +35,12 @@ def _file_of(case: Json, folder: Path) -> Path | None:
     return folder / str(case["input"]["file"]) if names_file and get_recipe(case["kind"]).from_document else None
 
 
+def not_run(case: Json, reason: str, error: ValueError) -> Json:
+    held = Verdict([Finding(reason, None, explain(error))], None)
+    nothing = {"output": None, "origins": {}, "seconds": 0, "prompt_tokens": 0, "output_tokens": 0}
+    return {"id": case["id"], **held.as_dict(), **nothing}
+
+
 def trial_of(case: Json, result: Json) -> Trial:
     marks = grade(get_recipe(case["kind"]), case.get("expected") or {}, result.get("output"))
     costs: list[Any] = [result.get(name) or 0 for name in ("seconds", "prompt_tokens", "output_tokens")]
@@ -55,9 +61,7 @@ class Evaluator:
         try:
             task = self._task(case)
         except ValueError as error:  # a job with this file would be held too
-            held = Verdict([Finding("unreadable", None, explain(error))], None)
-            unread = {"output": None, "origins": {}, "seconds": 0, "prompt_tokens": 0, "output_tokens": 0}
-            return {"id": case["id"], **held.as_dict(), **unread}
+            return not_run(case, "unreadable", error)
         reading_seconds = time.monotonic() - started
         outcome, seconds = measure(task, self.prepare)
         if self.learn and not outcome.verdict.passed and case.get("expected"):

@@ -8,10 +8,12 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from guards import Verdict
 from reviewqueue.jobs.models import Job, Status
 from reviewqueue.workflows.grading import labels_from
 from reviewqueue.workflows.kinds import Json, Recipe
 from reviewqueue.workflows.models import Workflow
+from reviewqueue.workflows.versions import compiled
 
 BATCH = 200
 DECIDED = ~Q(decided_by="")
@@ -40,9 +42,11 @@ class Saved:
         """Whether a person rejected or changed the proposal; None if no one has decided."""
         if not self.decided_by:
             return None
-        if self.status == Status.REJECTED or not isinstance(self.proposal, type(self.result)):
+        if self.status == Status.REJECTED or as_approved(recipe, self.proposal) != as_approved(recipe, self.result):
             return True
-        return _as_approved(recipe, self.proposal) != _as_approved(recipe, self.result)
+        # An approval can mend a broken field by itself, as it does a confidence of 93.
+        proposal, findings = compiled(self.version_id).guard.contract.check(self.raw_output)
+        return Verdict(findings, proposal).breaks_contract
 
     def as_case(self, workflow: Workflow, settings: Json) -> Json:
         """For `python -m guards`, which gives `verdict` again, and for `eval`."""
@@ -62,7 +66,8 @@ class Saved:
         return case
 
 
-def _as_approved(recipe: Recipe, output: Any) -> Any:
+def as_approved(recipe: Recipe, output: Any) -> Any:
+    """The part of an output that a reviewer has a say in."""
     if not isinstance(output, dict):
         return output
     return {name: value for name, value in recipe.settle(output).items() if name not in recipe.computed}

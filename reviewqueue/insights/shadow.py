@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -110,7 +110,7 @@ def _try(result: ShadowResult) -> dict[str, Any]:
         return {"verdict": "hold", "why": f"The worker stopped {MOST_TRIES} times while on this."}
     try:
         outcome, seconds = measure(_task(result.run.version, result.job))
-    except ModelUnavailable:
+    except (ModelUnavailable, OperationalError, InterfaceError):
         raise
     except Exception as error:  # a job would be held too
         logger.exception("The shadow run of job %s failed", result.job_id)

@@ -5,6 +5,7 @@ from typing import Any
 
 from reviewqueue.insights.models import ShadowRun
 from reviewqueue.insights.replay import Change, result_change
+from reviewqueue.insights.saved import as_approved
 from reviewqueue.insights.scoring import Score, Trial, table
 from reviewqueue.jobs.models import Job, Status
 from reviewqueue.workflows.grading import grade, labels_from
@@ -32,9 +33,10 @@ def report(run: ShadowRun) -> Report:
         verdict = "hold" if job.duplicate_of else result.verdict
         real.append(_trial(recipe, job, attempt, attempt.verdict))
         drafted.append(trial := _trial(recipe, job, result, verdict))
-        if verdict != attempt.verdict or result.output != attempt.output:
+        before, after = as_approved(recipe, attempt.output), as_approved(recipe, result.output)
+        if verdict != attempt.verdict or before != after:
             why = result.why if verdict != attempt.verdict and result.why else ""
-            why = why or result_change(attempt.output, result.output)
+            why = why or result_change(before, after)
             wrong = trial.is_wrong if trial.marks else None
             changes.append(Change(job.id, job.headline, attempt.verdict, verdict, wrong, why))
     changes.sort(key=lambda change: change.rank)

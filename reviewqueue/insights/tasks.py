@@ -13,9 +13,9 @@ def count_jobs() -> None:
 
 @every(settings.SWEEP_SECONDS * 6)
 def report_drift() -> None:
-    alerts.announce_shifts()
     alerts.send_digest()
     alerts.send_weekly_summary()
+    alerts.announce_shifts()
 
 
 @every(settings.SWEEP_SECONDS)

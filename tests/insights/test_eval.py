@@ -112,7 +112,7 @@ def test_an_outage_is_never_a_result(evaluate, ollama, kind):
     [
         ("", [], "has no cases"),
         ("id,kind\n", [], "line 1: not one JSON object"),
-        ([SORTED[0], SORTED[1] | {"kind": "poem"}], [], "case sales: There is no kind 'poem'"),
+        ([SORTED[1] | {"kind": "poem"}], [], "case sales: There is no kind 'poem'"),
         ([SORTED[0] | {"settings": []}], [], "schema: Field required"),
         ([SORTED[0] | {"expected": "billing"}], [], "expected must be an object"),
         ([{"id": 1, "kind": "invoice", "input": {"file": "gone.pdf"}}], [], "there is no file"),
@@ -127,6 +127,13 @@ def test_a_fault_is_named_before_anything_runs(evaluate, ollama, cases, options,
     assert status == 2
     assert said in message
     assert not (ollama.chats or evaluate.out.exists())
+
+
+def test_one_bad_case_costs_no_other_its_result(evaluate):
+    status, said = evaluate([SORTED[0], SORTED[1] | {"input": 7}])
+    assert status == 2
+    assert "1 case could not run" in said
+    assert {result["id"]: result["verdict"] for result in evaluate.results()} == {"billing": "pass", "sales": "hold"}
 
 
 @pytest.mark.parametrize(

@@ -36,8 +36,8 @@ def test_confidence_on_a_scale_of_100(api, make_workflow, ollama, drift_page):
 
 
 def test_free_text_categories_after_a_change_of_prompt(api, sorting, drift_page):
-    for _ in range(10):
-        send(api, sorting, GOOD)
+    for number in range(20):
+        send(api, sorting, GOOD | {"confidence": 0.8 + number / 100})
     go_live(sorting, prompt="Describe the topic.")
     for number in range(41):
         send(api, sorting, GOOD | {"category": f"question about topic {number}"})
@@ -45,9 +45,9 @@ def test_free_text_categories_after_a_change_of_prompt(api, sorting, drift_page)
         "Enum drift in “category”: 41 jobs. There are 41 different values: the model seems to write free text now. "
         "It began with version 2, which changed the instructions."
     )
-    alerts = tick()
-    assert said in alerts[0]
-    assert "topic" not in "".join(alerts), "raw values stay out of messages"
+    [alert] = tick()
+    assert said in alert
+    assert "topic" not in alert, "raw values stay out of messages"
     assert said in drift_page()
     assert '"question about topic 0"' in drift_page()
 

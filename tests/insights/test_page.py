@@ -87,11 +87,12 @@ def test_the_audit_takes_its_share_of_what_no_one_sees(make_workflow, monkeypatc
     assert trays == ["quarantined", "drafts", "audit", ""]
 
 
-def test_a_figure_links_to_its_items(api, sorting, admin):
+@pytest.mark.parametrize("figure", [r'href="([^"]+)">Range drift in', r'href="([^"]+)">Held by the guards'])
+def test_a_figure_links_to_its_items(api, sorting, admin, figure):
     send(api, sorting, GOOD, {"text": "A fine one"})
     send(api, sorting, GOOD | {"confidence": 93}, {"text": "A drifted one"})
     client = signed_in(admin)
-    link = re.search(r'href="([^"]+)">Range drift in', client.get("/drift/").content.decode())[1]
+    link = re.search(figure, client.get("/drift/").content.decode())[1]
     queue = text_of(client.get(html.unescape(link)))
     assert "A drifted one" in queue
     assert "A fine one" not in queue

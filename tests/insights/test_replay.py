@@ -116,3 +116,10 @@ def test_only_the_workflows_admin_may_look(sorting, make_user, path):
     people = [make_user("owner", sorting, Role.ADMIN), make_user("teammate", sorting), make_user("outsider")]
     answers = [signed_in(user).get(f"/workflows/sorting/{path}", headers={"HX-Request": "true"}) for user in people]
     assert [answer.status_code for answer in answers] == [200, 403, 404]
+
+
+def test_a_broken_contract_is_an_error_although_the_approval_mends_it(make_workflow, ollama):
+    workflow = make_workflow("triage")
+    job = check_job(workflow, {"body": "I was charged twice."}, GOOD | {"confidence": 93})
+    decisions.approve(job, job.output, actor="ann")
+    assert replay(workflow.live, seconds=600).live == {"held": 1, "caught": 1}

@@ -63,28 +63,31 @@ def escape_rate(counts: Counts) -> str:
         return ""
     wrong = counts["decided"]["audit_wrong"]
     low, high = wilson_interval(wrong, checked)
-    return (
-        f"{wrong:,} of {counted(checked, 'audited result')} {'was' if wrong == 1 else 'were'} wrong, so about "
-        f"{percent(wrong / checked)} of automatic results are (95% confidence: {percent(low)} to {percent(high)})."
-    )
+    found = f"{wrong or 'None'} of {counted(checked, 'audited result')} {'were' if wrong > 1 else 'was'} wrong"
+    rate = f"about {percent(wrong / checked)}" if wrong else "0%"
+    return f"{found}: an escape rate of {rate} (95% confidence: {percent(low if wrong else 0)} to {percent(high)})."
 
 
 # A title, how it is read, and the queue's filters for its items.
 _FIGURES: list[tuple[str, Reading, dict[str, str]]] = [
     ("Jobs", _count("jobs", "all"), {}),
-    ("Automatic", _of_jobs("jobs", "automatic"), {"status": "approved"}),
-    ("Held by the guards", _of_jobs("jobs", "held"), {"tab": "quarantined"}),
+    ("Automatic", _of_jobs("jobs", "automatic"), {"outcome": "automatic"}),
+    ("Held by the guards", _of_jobs("jobs", "held"), {"outcome": "held"}),
     *((title, _count("drift", guard), {"reason": guard}) for guard, title in TITLES.items()),
-    ("Fell back on a template", _of_jobs("jobs", "fallback"), {"origin": "template"}),
+    ("Fell back on a template", _of_jobs("jobs", "fallback"), {"outcome": "fallback"}),
     ("Fields from the model", _from("model"), {"origin": "model"}),
     ("Fields from a template", _from("template"), {"origin": "template"}),
     ("Fields from a rule", _from("rule"), {"origin": "rule"}),
     ("Tokens per job", _tokens, {}),
     ("Latency p50", _time("seconds", 0.5), {}),
     ("Latency p95", _time("seconds", 0.95), {}),
-    ("Time to decision p50", _time("wait", 0.5), {"tab": "done"}),
-    ("Time to decision p95", _time("wait", 0.95), {"tab": "done"}),
-    ("Wrong in the audit", lambda counts: share(counts["decided"]["audit_wrong"], audited(counts)), {"tab": "audit"}),
+    ("Time to decision p50", _time("wait", 0.5), {"outcome": "decided"}),
+    ("Time to decision p95", _time("wait", 0.95), {"outcome": "decided"}),
+    (
+        "Wrong in the audit",
+        lambda counts: share(counts["decided"]["audit_wrong"], audited(counts)),
+        {"outcome": "audited"},
+    ),
     ("Corrected after delivery", _count("decided", "corrected"), {"origin": "reviewer"}),
 ]
 _ALWAYS = 3  # the others are left out where there was none of it in either week

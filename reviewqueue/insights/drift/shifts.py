@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewqueue.insights.drift.week import VersionWeek, total
+from reviewqueue.insights.models import Tally
 from reviewqueue.insights.stats import chance_of_rise, quantile
 from reviewqueue.insights.tally.counts import Counts
 from reviewqueue.insights.words import percent
@@ -29,11 +30,11 @@ class Shift(NamedTuple):
 
 def shifts(week: VersionWeek) -> list[Shift]:
     earlier = total(week.leading_up_to(week.monday))
-    found = list(_rising_rates(week, earlier))
-    for measure in watched(week.now):
-        if shift := _collapse(week, measure) or _mix(week, measure, week.now[measure], earlier[measure]):
-            found.append(shift)
-    return found
+    of_values = (
+        _collapse(week, measure) or _mix(week, measure, week.now[measure], earlier[measure])
+        for measure in watched(week.now)
+    )
+    return [*filter(None, of_values), *_rising_rates(week, earlier)]
 
 
 def watched(counts: Counts) -> list[str]:
@@ -64,15 +65,17 @@ def _rising_rates(week: VersionWeek, earlier: Counts) -> Iterator[Shift]:
     for name, title in RATES.items():
         hits, jobs, earlier_hits = week.now["jobs"][name], week.now.jobs, earlier["jobs"][name]
         usual = earlier_hits / max(earlier.jobs, 1)
-        if _rose(hits, jobs, earlier_hits, earlier.jobs, by=min(max(LEAST_RISE, usual / 2), LEAST_SHIFT)):
+        # A rise that mismatches account for has been reported as those.
+        unexplained = hits - max(0, week.now["drift"]["any"] - earlier["drift"]["any"] * jobs // max(earlier.jobs, 1))
+        if _rose(unexplained, jobs, earlier_hits, earlier.jobs, by=min(max(LEAST_RISE, usual / 2), LEAST_SHIFT)):
             sentence = f"{title} rose from {percent(usual)} to {percent(hits / jobs)}."
-            yield Shift(name, sentence, week.link(tab="quarantined" if name == "held" else "fallback"))
+            yield Shift(name, sentence, week.link(outcome=name))
 
 
 def _collapse(week: VersionWeek, measure: str) -> Shift | None:
     """From any day of the week on, so that Friday's collapse is not hidden by the days before it."""
 
-    def values_of(tallies: list) -> Counter[str]:
+    def values_of(tallies: list[Tally]) -> Counter[str]:
         return Counts.total({measure: tally.counts.get(measure, {})} for tally in tallies)[measure]
 
     for start, tally in enumerate(week.days):

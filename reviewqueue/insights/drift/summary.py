@@ -69,7 +69,7 @@ class Section:
         for sighting in self.mismatches[:MOST_OF_A_KIND]:
             yield Sentence("error", week, sighting.sentence, sighting.link)
         if week.now["decided"]["audit_wrong"]:
-            yield Sentence("warning", week, escape_rate(week.now), week.link(origin="reviewer"))
+            yield Sentence("warning", week, escape_rate(week.now), week.link(outcome="audited"))
         for shift in self.shifts:
             yield Sentence("warning", week, shift.sentence, shift.link)
         for sighting in self.new_keys[:MOST_OF_A_KIND]:
@@ -102,6 +102,8 @@ class Summary:
         said = f"{counted(now.jobs, 'job')}, and {percent(now['jobs']['automatic'] / now.jobs)} needed no person"
         if before.jobs:
             said += f" (the week before: {before.jobs:,} and {percent(before['jobs']['automatic'] / before.jobs)})"
+        if any(section.week.workflow.is_sample for section in self.sections):
+            said += ", sample data included"
         broke = now["drift"]["any"]
         return f"{said}. {f'{broke:,}' if broke else 'None'} broke {'their' if broke > 1 else 'its'} contract."
 
@@ -110,6 +112,12 @@ class Summary:
         found = [*(sentence for section in self.sections for sentence in section.sentences()), *self._silences()]
         tones = ("error", "warning", "info")
         return sorted(found, key=lambda sentence: (sentence.about.workflow.is_sample, tones.index(sentence.tone)))
+
+    def by_version(self) -> list[list[Sentence]]:
+        groups = defaultdict(list)
+        for sentence in self.sentences:
+            groups[sentence.about.version.id].append(sentence)
+        return list(groups.values())
 
     def _silences(self) -> Iterator[Sentence]:
         """A sender that has stopped breaks no contract either."""
