@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from reviewqueue import config
+from reviewqueue.local.errors import folder_advice
 from reviewqueue.local.ollama import Ollama
 from reviewqueue.local.postgres import Postgres
 from reviewqueue.local.redis import Redis
@@ -15,9 +16,10 @@ from reviewqueue.local.server import Server
 def connected(*, database: bool = False, redis: bool = False, ollama: bool = False) -> Iterator[list[Server]]:
     """Sets each missing variable for the length of the block, and yields the private servers behind them."""
     wanted: list[tuple[type[Server], bool]] = [(Postgres, database), (Redis, redis), (Ollama, ollama)]
-    private = [kind(config.home()) for kind, needed in wanted if needed and not os.environ.get(kind.variable)]
     with ExitStack() as stack:
-        for server in private:
-            os.environ[server.variable] = stack.enter_context(server.running())
-            stack.callback(os.environ.pop, server.variable, None)
+        with folder_advice():
+            private = [kind(config.home()) for kind, needed in wanted if needed and not os.environ.get(kind.variable)]
+            for server in private:
+                os.environ[server.variable] = stack.enter_context(server.running())
+                stack.callback(os.environ.pop, server.variable, None)
         yield private

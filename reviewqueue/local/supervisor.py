@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reviewqueue import config
-from reviewqueue.local.errors import CannotStart, command_line
+from reviewqueue.local.errors import CannotStart, command_line, folder_advice
 from reviewqueue.local.locks import try_lock
 from reviewqueue.local.process import Process
 from reviewqueue.local.secret import private_folder
@@ -47,9 +47,10 @@ def until_stopped() -> Iterator[None]:
 @contextmanager
 def own_folder(name: str, *, only_one: bool = False) -> Iterator[Path]:
     """A folder for this command's pid files, cleared of the processes of a predecessor that was killed."""
-    home = private_folder(config.home())
+    home = config.home()
     for number in itertools.count(1):
-        folder = private_folder(home / "run" / f"{name}-{number}")
+        with folder_advice():
+            folder = private_folder(private_folder(home) / "run" / f"{name}-{number}")
         with (folder / "owner.lock").open("a") as lock:
             if try_lock(lock):
                 _stop_all([Process(path) for path in folder.glob("*.pid")])
@@ -114,7 +115,7 @@ class Supervisor:
             self._errands = [errand for errand in self._errands if errand.is_running()]
             try:
                 self._restart_the_dead(paces)
-            except CannotStart as error:
+            except (CannotStart, OSError) as error:  # such as a full disk; what still runs is left running
                 say(str(error))
 
     def _restart_the_dead(self, paces: dict[str, _Pace]) -> None:

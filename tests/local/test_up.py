@@ -97,7 +97,7 @@ def test_a_busy_port_says_what_to_do(private):
 
 def test_a_wrong_setting_stops_the_start_and_is_named(private):
     nowhere = f"postgresql://127.0.0.1:{private.port}/x"
-    for name, value in {"REVIEWQUEUE_CONTEXT": "8k", "DATABASE_URL": nowhere}.items():
+    for name, value in {"REVIEWQUEUE_CONTEXT": "8k", "DATABASE_URL": nowhere, "REVIEWQUEUE_HOME": __file__}.items():
         done = private.run("up", "--port", private.port, check=False, **{name: value})
         assert done.returncode == 1 and name in done.stderr and "Traceback" not in done.stderr
 
