@@ -83,7 +83,7 @@ def read_submissions(workflow: Workflow, text: str) -> dict[int, Submission]:
         else:
             name, errors = next(iter(form.errors.items()))
             faults[row.number] = (
-                f"{columns[name]} “{row.cells[name][:40]}”: {errors[0]}" if name in row.cells else errors[0]
+                f"{columns[name]} “{row.cells[name][:40]}”: {errors[0]}" if name in row.cells else str(errors[0])
             )
     refuse_rows(faults)
     return submissions

@@ -49,7 +49,7 @@ def tell_of_overdue() -> None:
 
 
 def _tell_of_result(job: Job) -> None:
-    if job.status == Status.APPROVED and (line := job.workflow.recipe.noteworthy(job.output)):
+    if job.status == Status.APPROVED and job.output and (line := job.workflow.recipe.noteworthy(job.output)):
         _tell(job, Topic.RESULTS, line, line)
 
 

@@ -17,6 +17,7 @@ MAX_BYTES = 20 * 1024 * 1024
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # rows that are not empty
 OTHER_NAMES = tomllib.loads(resources.files(__package__).joinpath("column_names.toml").read_text(encoding="utf-8"))
+_TOTAL = re.compile(r"((sub|grand )?totals?|sum):?", re.IGNORECASE)
 csv.field_size_limit(MAX_BYTES)
 
 Cells = tuple[int, list[str]]
@@ -62,6 +63,8 @@ def read_table(text: str, columns: Mapping[str, str], required: Collection[str],
         raise ValidationError(
             f"The file has more than {limit:,} rows." if rows else "There is nothing below the headings."
         )
+    if _TOTAL.fullmatch(next(filter(None, [*rows[-1].others.values(), *rows[-1].cells.values()]), "")):
+        raise ValidationError(f"Row {rows[-1].number} looks like a total of the others. Take it out of the file.")
     return rows
 
 
@@ -79,7 +82,7 @@ def _cells(text: str, separator: str, *, strict: bool = False) -> Iterator[Cells
             cells = [cell.strip() for cell in cells]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if "".join(cells).strip("-=_`"):  # a ruled line is an empty row, too
                 yield number, cells
     except csv.Error:
         raise ValidationError(f"Row {number + 1}: a quotation mark is not closed, or text follows it.") from None

@@ -9,6 +9,8 @@ MAX_REQUEST_BYTES = 200 * 1024 * 1024
 
 
 class LimitedFileHandler(TemporaryFileUploadHandler):
-    def handle_raw_input(self, input_data: Any, meta: Any, content_length: int, *args: Any, **options: Any) -> None:
+    def handle_raw_input(
+        self, input_data: Any, META: Any, content_length: int, boundary: str, encoding: Any = None
+    ) -> None:
         if content_length > MAX_REQUEST_BYTES:
             raise RequestDataTooBig(f"An upload is limited to {MAX_REQUEST_BYTES // 1024**2} MB.")

@@ -49,8 +49,8 @@ async function add(files) {
     const [file] = waiting;
     const reason = await send(file);
     if (reason) refuse(file, reason);
-    // From the form: the list's own polling would make htmx drop this request as a repeat.
-    else await htmx.ajax("GET", form.dataset.progress, { source: form, target: "#progress", swap: "outerHTML" }).catch(() => {});
+    // Not from the list itself, whose own polling would make htmx drop this request as a repeat.
+    else await htmx.ajax("GET", form.dataset.progress, { source: "#sending", target: "#progress", swap: "outerHTML" }).catch(() => {});
     tally.sentFiles += 1;
     tally.sentBytes += file.size;
     waiting.shift();

@@ -53,6 +53,11 @@ def test_a_table_makes_a_job_per_row_and_none_when_sent_again(reviewer_of):
     assert Job.objects.order_by("idempotency_key").first().metadata == {"ID": "7"}
 
 
+def test_half_stars_may_have_a_decimal_comma(reviewer_of):
+    send_table(reviewer_of("review_reply"), "review_reply", "text;rating\nGood;4,5")
+    assert inputs() == [{"text": "Good", "rating": 4.5}]
+
+
 def test_bad_rows_are_named_and_nothing_is_added(reviewer_of):
     page = text_of(send_table(reviewer_of("review_reply"), "review_reply", "text,rating\nGood,5\nOdd,9\n\nHm,five\n"))
     assert "Row 3: Stars “9”" in page and "Row 5: Stars “five”" in page and inputs() == []

@@ -10,6 +10,7 @@ from guards import plain_json
 from reviewqueue.workflows.kinds import Json
 
 LONG_TEXT = 2000  # a string that may be longer gets several lines
+_DECIMAL_COMMA = re.compile(r"^(\d+),(?=\d\d?$)")  # 1,000 could be either, and is refused
 
 
 class Text(forms.CharField):
@@ -19,7 +20,7 @@ class Text(forms.CharField):
 
 class Number(forms.FloatField):
     def clean(self, value: Any) -> float | None:
-        number = super().clean(value)
+        number = super().clean(_DECIMAL_COMMA.sub(r"\1.", value) if isinstance(value, str) else value)
         if abs(number or 0) >= plain_json.MAX_NUMBER:
             raise forms.ValidationError("This number is too large.")
         return int(number) if number is not None and number.is_integer() else number
@@ -35,11 +36,11 @@ class Stars(forms.RadioSelect):
 class Written(Text):
     """A value that is edited as lines of text."""
 
-    hint = ""
+    hint = css_class = ""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.widget = forms.Textarea({"rows": 4, "class": "lines", "spellcheck": "false"})
+        self.widget = forms.Textarea({"rows": 4, "class": self.css_class, "spellcheck": "false"})
         self.help_text = f"{self.help_text} {self.hint}".strip()
 
     def prepare_value(self, value: Any) -> Any:
@@ -82,10 +83,10 @@ class Pairs(Lines):
 
 
 class JsonText(Written):
-    hint = "In JSON."
+    hint, css_class = "In JSON.", "json"
 
     def write(self, value: Any) -> str:
-        return json.dumps(value, indent=2, ensure_ascii=False) if value else ""
+        return json.dumps(value, indent=2, ensure_ascii=False) if value or self.required else ""
 
     def read(self, text: str) -> Any:
         try:
@@ -95,20 +96,20 @@ class JsonText(Written):
 
 
 class AnyObject(JsonText):
-    hint = "Plain text, or an object in JSON."
+    hint, css_class = "Plain text, or an object in JSON.", ""
 
     def read(self, text: str) -> Any:
         return super().read(text) if text.startswith("{") else {"text": text}
 
 
 def field_for(schema: Json, *, required: bool) -> forms.Field:
-    options = {"label": schema.get("title"), "help_text": schema.get("description", ""), "required": required}
+    options: Json = {"label": schema.get("title"), "help_text": schema.get("description", ""), "required": required}
     alternatives = [shape for shape in schema.get("anyOf", [schema]) if shape.get("type") != "null"]
     shape = alternatives[0] if len(alternatives) == 1 else {}
     values = [shape.get("additionalProperties"), *shape.get("patternProperties", {}).values()]
     match shape:
         case {"type": "boolean"}:
-            return forms.BooleanField(**options | {"required": False})
+            return forms.BooleanField(label=options["label"], help_text=options["help_text"], required=False)
         case {"type": "string", "enum": choices}:
             unset = [("", "Not set")] * ("anyOf" in schema)
             return forms.ChoiceField(choices=unset + [(name, _spelled(name)) for name in choices], **options)
