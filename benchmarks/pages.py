@@ -62,10 +62,14 @@ def measure(options: Namespace) -> Iterator[str]:
             took = seconds(_in_own_process, _fill, stack.variables(DJANGO_SETTINGS_MODULE="reviewqueue.settings"), jobs)
             desks.append(Desk(jobs, exits.enter_context(stack.browser())))
             yield f"{jobs:,} jobs made in {took:.0f} s"
-        rounds = [[desk.one_round() for desk in desks] for _ in range(ROUNDS + 4)][4:]
-        for name in rounds[0][0]:
-            large, small = (percentile([times[size][name] for times in rounds], 0.95) for size in (0, 1))
-            yield f"{name}: p95 {milliseconds(large)}; at {SMALL:,} jobs {milliseconds(small)}; {large / small:.2f} times"
+        yield from compare(desks)
+
+
+def compare(desks: list[Desk]) -> Iterator[str]:
+    rounds = [[desk.one_round() for desk in desks] for _ in range(ROUNDS + 4)][4:]
+    for name in rounds[0][0]:
+        large, small = (percentile([times[size][name] for times in rounds], 0.95) for size in (0, 1))
+        yield f"{name}: p95 {milliseconds(large)}; small {milliseconds(small)}; {large / small:.2f} times"
 
 
 def _in_own_process(function: Callable[..., None], *arguments: object) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import httpx
 import pytest
-from tests.browser.reviewer import correct_in_browser
 
 from reviewqueue.local.server import free_port
+from tests.browser.reviewer import correct_in_browser
 from tests.stack import PATIENCE, SHORT_TIMES, Stack, until
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "n8n"
