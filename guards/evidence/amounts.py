@@ -53,19 +53,18 @@ def find_amounts(text: str) -> list[Amount]:
         mark = lead["mark"] if lead else trail["mark"] if trail else ""
         if digits.isdigit() and mark in _wordlike_codes():
             mark = ""
-        is_rate = -int(value.as_tuple().exponent) > 3
-        formal = (not is_rate and bool(mark)) or (
-            not digits.isdigit() and value.as_tuple().exponent in _exponents(digits, point)
-        )
+        formal = _is_formal(digits, value, mark, point)
         spaced = " " in digits and "," not in digits and not lead
         found.append(Amount(Span(start, end), -value if _negative(before, after) else value, mark, formal, spaced))
     return found
 
 
-def _exponents(digits: str, point: str) -> tuple[int, ...]:
-    if point == "mills":
-        return (-3, -2, 0)
-    return (-2,) if " " in digits else (-2, 0)
+def _is_formal(digits: str, value: Decimal, mark: str, point: str) -> bool:
+    places = -int(value.as_tuple().exponent)
+    if mark:
+        return places <= 3  # more make it a rate
+    grouped = places == 0 and not digits.isdigit() and " " not in digits
+    return places == 2 or grouped or (places == 3 and point == "mills")
 
 
 @cache

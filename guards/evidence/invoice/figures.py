@@ -3,19 +3,15 @@
 import re
 from decimal import Decimal
 from itertools import combinations, groupby, takewhile
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from guards.evidence.amounts import Amount
 from guards.evidence.invoice.answer import Option
+from guards.evidence.invoice.roles import Role, role_of
 from guards.evidence.invoice.sheet import DATE_MASK, Cell, Label, Sheet
 
-Role = Literal[
-    "total", "due", "net", "tax", "base", "paid", "change", "prepaid", "previous", "rounding", "discount", "fee",
-    "amount", "count", "",
-]  # fmt: skip
 HIGHEST_TAX_SHARE = Decimal("0.35")
 WIDEST_ROW = 12
-_MOST_UNKNOWN = 4  # words in a label; more make it a sentence
 _HOLDS_A_VALUE = re.compile(rf"{DATE_MASK}|\d{{3}}")
 _HEADED = ("total", "due", "net", "tax", "prepaid", "amount")
 
@@ -44,39 +40,6 @@ def money(value: Decimal) -> str:
     """With cents, and more places only where they hold something."""
     cents = round(value, 2)
     return f"{(cents if cents == value else value.normalize()) + 0:f}"
-
-
-def role_of(label: Label) -> Role:
-    has = label.has
-    if label.unknown > _MOST_UNKNOWN or has("register"):
-        return ""
-    if has("count") and not has("incl", "sub"):
-        return "count"
-    if has("change"):
-        return "change"
-    if has("previous"):
-        return "previous"
-    if has("prepaid") and not has("due"):
-        return "prepaid"
-    if has("rounding") and not has("total", "due"):
-        return "rounding"
-    if has("discount", "fee") and not (has("total", "sub", "due", "net") and has("incl", "excl")):
-        return "discount" if has("discount") else "fee"
-    if has("sub", "excl") and not has("due") and not (has("incl") and has("tax")):
-        return "net"
-    if has("due") and (has("total", "incl") or not has("tax")) and not (has("tax") and not has("incl", "contained")):
-        return "due"
-    if has("base") and not has("filler"):
-        return "base"
-    if has("tax") and not has("incl", "invoice"):
-        return "tax"
-    if has("paid") and not has("incl") and not (has("total") and has("net", "grand")):
-        return "paid"
-    if has("net"):
-        return "total" if has("total", "grand", "amount") and not has("plus") else "net"
-    if has("total", "grand", "gross") or (has("incl") and has("tax")) or (has("amount") and has("invoice", "credit")):
-        return "total"
-    return "amount" if has("amount") and not label.unknown else ""
 
 
 def amounts_by_row(sheet: Sheet) -> dict[int, list[Amount]]:

@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from guards.evidence.invoice.answer import Option
-from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure, Role, amounts_by_row, find_figures, money
+from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure, amounts_by_row, find_figures, money
+from guards.evidence.invoice.roles import Role
 from guards.evidence.invoice.sheet import TIME, Sheet
 from guards.evidence.invoice.tax_tables import find_tax_tables, rates_in
 

@@ -6,7 +6,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from guards.evidence.amounts import Amount
-from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, role_of
+from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE
+from guards.evidence.invoice.roles import role_of
 from guards.evidence.invoice.sheet import Sheet
 
 _PERCENT = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%", re.ASCII)
