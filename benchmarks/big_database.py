@@ -149,7 +149,9 @@ def _copies() -> list[str]:
     ]
 
 
-_TERMS = f"array_replace(array_replace(row.terms, '{NUMBER}', {_NUMBER_OF}), '{NAME.lower()}', lower({_NAME_OF}))"
+_TERMS = f"""array_replace(array_replace(array_replace(row.terms,
+    '{NUMBER}', {_NUMBER_OF}), '{NAME.lower()}', lower({_NAME_OF})),
+    replace(plan.original::text, '-', ''), replace(plan.id::text, '-', ''))"""
 
 
 def _copy(model: type[Model], join: str, **replaced: str) -> str:

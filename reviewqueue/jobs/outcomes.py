@@ -35,7 +35,7 @@ def store_outcome(job: Job, task: Task, outcome: pipeline.Outcome, *, seconds: f
         tray=tray,
         why=doubts[0].message[:300] if doubts else "",
         reasons=reasons,
-        urgent=outcome.proposal.urgent,
+        urgent=outcome.urgent,
         duplicate_of=earlier,
         tries=0,
         model_down_since=job.model_down_since if "model_down" in reasons else None,

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from reviewqueue.jobs import decisions
 from reviewqueue.jobs.models import Job, Status, Tray
-from reviewqueue.jobs.models.job import IN_A_TRAY, TRAY_ORDER
+from reviewqueue.jobs.models.job import TRAY_ORDER
 from reviewqueue.review import pending
 from reviewqueue.review.models import Action, Pending
 
@@ -26,7 +26,7 @@ class Report:
 
 def waiting(jobs: QuerySet[Job]) -> QuerySet[Job]:
     """Those of them that a bulk action can reach."""
-    return jobs.filter(IN_A_TRAY, tray__in=TRAYS, pending=None).order_by(*TRAY_ORDER)
+    return jobs.filter(tray__in=TRAYS, pending=None).order_by(*TRAY_ORDER)
 
 
 def decide(user: User, jobs: QuerySet[Job], action: Action, reason: str = "") -> Report:

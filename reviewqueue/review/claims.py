@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from reviewqueue.jobs.models import Job
+from reviewqueue.review.filters import Filters
 from reviewqueue.review.models import Claim
 from reviewqueue.review.tabs import Tab
 
@@ -51,12 +52,13 @@ def rival(job: Job, user: User) -> str | None:
     return of_others(user).filter(job=job).values_list("user__username", flat=True).first()
 
 
-def take_next(tab: Tab, jobs: QuerySet[Job], user: User, after: Job | None = None) -> UUID | None:
+def take_next(tab: Tab, filters: Filters, after: Job | None = None) -> UUID | None:
     """The first free item after this one, and from the top again at the end."""
+    user = filters.user
     taken = Exists(of_others(user).filter(job=OuterRef("id")))
-    free = tab.of(jobs).filter(~taken, Q(assignee=None) | Q(assignee=user))
+    free = tab.of(filters.in_reach()).filter(~taken, Q(assignee=None) | Q(assignee=user))
     for rows in (free.filter(tab.after(after)), free.exclude(id=after.id)) if after else (free,):
-        for job_id in rows.values_list("id", flat=True)[:TRIES]:
+        for job_id in filters.first_matching(rows, TRIES):
             # Someone may have decided it, and so let go of it, since the list was read.
             if take(job_id, user) and tab.of(Job.objects.filter(id=job_id)).exists():
                 return job_id

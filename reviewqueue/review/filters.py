@@ -3,23 +3,37 @@
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from urllib.parse import urlencode
+from uuid import UUID
 
 from django import forms
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Q, QuerySet, Subquery
+from django.db.models.fields.json import KT
 from django.http import QueryDict
 from django.utils import timezone
 
 from reviewqueue.accounts.access import workflows_for
 from reviewqueue.accounts.models import Role
-from reviewqueue.jobs.models import Job, Status
-from reviewqueue.jobs.models.job import HAS_ORIGIN, HAS_REASONS, IN_A_TRAY
+from reviewqueue.jobs.models import Event, Job, Status, Tray
+from reviewqueue.jobs.models.job import HAS_REASONS, IN_A_TRAY
 from reviewqueue.review import search
-from reviewqueue.review.tabs import TABS
+from reviewqueue.review.tabs import TABS, Tab
 from reviewqueue.workflows.models import Version, Workflow
 
 AGES = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
+NEAR_ROWS = 20  # looked at for each one that is wanted
 ORIGINS = ("rule", "model", "template", "reviewer")
+_AUDITS = Event.objects.filter(job=OuterRef("id")).alias(tray=KT("data__tray")).filter(tray=Tray.AUDIT)
+# Not EXISTS, for which PostgreSQL would read all events once instead of a few jobs' own.
+_AUDITED = Q(tray=Tray.AUDIT) | ~Q(decided_by="") & Q(id=Subquery(_AUDITS.values("job")[:1]))
+# What the drift page's figures count.
+OUTCOMES = {
+    "automatic": Q(attempt__verdict="pass") & (Q(status=Status.APPROVED, decided_by="") | _AUDITED),
+    "held": Q(attempt__verdict="hold"),
+    "fallback": Q(attempt__fallback=True),
+    "decided": ~Q(decided_by=""),
+    "audited": _AUDITED,
+}
 
 
 class Filters(forms.Form):
@@ -28,6 +42,7 @@ class Filters(forms.Form):
     workflow = forms.CharField(required=False)
     version = forms.IntegerField(required=False, min_value=1)
     status = forms.ChoiceField(required=False, choices=Status.choices)
+    outcome = forms.ChoiceField(required=False, choices=[(name, name) for name in OUTCOMES])
     reason = forms.CharField(required=False, max_length=60)
     origin = forms.ChoiceField(required=False, choices=[(origin, origin.capitalize()) for origin in ORIGINS])
     assignee = forms.CharField(required=False)
@@ -56,6 +71,11 @@ class Filters(forms.Form):
         return None if self.user.is_superuser else [workflow.id for workflow in self.workflows]
 
     @property
+    def named_tab(self) -> Tab | None:
+        """A search looks everywhere, unless a tab is named."""
+        return TABS.get(self.chosen.get("tab", "all" if "q" in self.chosen else ""))
+
+    @property
     def narrows(self) -> bool:
         """Whether the list may be shorter than its tab's count."""
         return bool(self.chosen.keys() - {"tab", "workflow"})
@@ -64,7 +84,9 @@ class Filters(forms.Form):
     def linked(self) -> list[tuple[str, str]]:
         """The chosen filters that have no menu. They come with links, as from the drift page."""
         return [
-            (name, str(self.chosen[name])) for name in ("version", "status", "since", "until") if name in self.chosen
+            (name, str(self.chosen[name]))
+            for name in ("version", "status", "outcome", "since", "until")
+            if name in self.chosen
         ]
 
     def query(self, **changes: object) -> str:
@@ -74,15 +96,26 @@ class Filters(forms.Form):
         jobs = Job.objects.all()
         return jobs if self.workflow_ids is None else jobs.filter(workflow_id__in=self.workflow_ids)
 
-    def matching(self) -> QuerySet[Job]:
+    def matching(self, jobs: QuerySet[Job]) -> QuerySet[Job]:
         """A filter that cannot be read matches nothing: a bulk action must never reach further than was meant."""
-        if self.errors:
-            return Job.objects.none()
-        named = [name for name in self.chosen if name not in ("tab", "workflow")]
-        return self.in_reach().filter(*(getattr(self, f"_by_{name}")(self.chosen[name]) for name in named))
+        words = search.matching(self.chosen["q"], self.workflow_ids) if "q" in self.chosen else Q()
+        return jobs.none() if self.errors else jobs.filter(self._condition & words)
 
-    def _by_q(self, words: str) -> Q:
-        return search.matching(words, self.workflow_ids)
+    def first_matching(self, ordered: QuerySet[Job], count: int) -> list[UUID]:
+        """Words and reasons cluster in a list in ways that PostgreSQL cannot know, so it would collect and sort
+        50,000 matches where the first rows would do. Those are tried first; only then is an index asked."""
+        if self.chosen.keys() & {"q", "reason"} and not self.errors:
+            words = search.has_words(self.chosen["q"]) if "q" in self.chosen else Q()
+            tested = ordered.annotate(matches=ExpressionWrapper(self._condition & words, BooleanField()))
+            found = [id for id, matches in tested.values_list("id", "matches")[: count * NEAR_ROWS] if matches]
+            if len(found) >= count:
+                return found[:count]
+        return list(self.matching(ordered).values_list("id", flat=True)[:count])
+
+    @cached_property
+    def _condition(self) -> Q:
+        named = [name for name in self.chosen if name not in ("tab", "workflow", "q")]
+        return Q(*(getattr(self, f"_by_{name}")(self.chosen[name]) for name in named))
 
     def _by_version(self, number: int) -> Q:
         scope = Q() if self.workflow_ids is None else Q(workflow_id__in=self.workflow_ids)
@@ -91,11 +124,14 @@ class Filters(forms.Form):
     def _by_status(self, status: str) -> Q:
         return Q(status=status) & (IN_A_TRAY if status == Status.NEEDS_REVIEW else Q())
 
+    def _by_outcome(self, outcome: str) -> Q:
+        return OUTCOMES[outcome]
+
     def _by_reason(self, guard: str) -> Q:
         return HAS_REASONS & Q(reasons__contains=[guard])
 
     def _by_origin(self, origin: str) -> Q:
-        return HAS_ORIGIN & Q(origin=origin)
+        return Q(origin=origin)
 
     def _by_assignee(self, name: str) -> Q:
         if name in ("me", "none"):
@@ -104,7 +140,9 @@ class Filters(forms.Form):
 
     def _by_age(self, age: str) -> Q:
         if age == "overdue":
-            return IN_A_TRAY & Q(overdue_at__lt=timezone.now())
+            # In a tray's tab that goes without saying, and saying it would make PostgreSQL expect too few rows.
+            waits = IN_A_TRAY if self.named_tab and not self.named_tab.is_tray else Q()
+            return waits & Q(overdue_at__lt=timezone.now())
         return Q(created_at__lt=timezone.now() - AGES[age])
 
     def _by_since(self, day: date) -> Q:

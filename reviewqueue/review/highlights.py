@@ -1,4 +1,7 @@
-"""Marks on a text, and the same marks as boxes on a page image. Offsets count code points and never reach the browser."""
+"""Marks on a text, and the same marks as boxes on a page image.
+
+Offsets count code points, where a browser counts UTF-16 units, so they are resolved here and never reach it.
+"""
 
 import json
 from bisect import bisect_right
@@ -12,7 +15,6 @@ from django.utils.safestring import mark_safe
 
 from guards.findings import Span
 from reviewqueue.documents.document import Word
-from reviewqueue.review.editing.sheet import Sheet
 
 MAX_MARKS = 2000
 
@@ -30,18 +32,6 @@ class Box(NamedTuple):
     edges: str  # left, top, right and bottom as fractions of the page
     attributes: str
     tags: str
-
-
-def marks_of(sheet: Sheet, where: str = "source") -> list[Mark]:
-    marks = []
-    for candidate in sheet.evidence:
-        if field := sheet.fields.get(candidate.field):
-            texts, text = [option.text for option in field.options], field.spell(candidate.value)
-            marks.append(Mark(candidate.span, field.id, texts.index(text) + 1 if text in texts else 0, candidate.label))
-    for finding in sheet.findings:
-        field = sheet.field_of(finding)
-        marks += [Mark(span, field.id if field else "", is_doubt=True) for span in finding.spans]
-    return [mark for mark in dict.fromkeys(marks) if mark.span.where == where and mark.span.start < mark.span.end]
 
 
 def marked(text: str, marks: Sequence[Mark], *, tags: bool = False) -> str:
@@ -106,8 +96,9 @@ def _lines(words: Sequence[Word], span: Span) -> list[list[Word]]:
         word = words[place]
         if word.start >= span.end:
             break
-        step = (word.right - word.left) / max(word.end - word.start, 1)  # for "No:5521", where the span is a part
-        left, right = max(span.start - word.start, 0) * step, max(word.end - span.end, 0) * step
+        # Of "No:5521" only the span is boxed. A single sign, as in "£40", is not worth a cut through its glyph.
+        step = (word.right - word.left) / max(word.end - word.start, 1)
+        left, right = (cut * step if cut > 1 else 0 for cut in (span.start - word.start, word.end - span.end))
         word = word._replace(left=word.left + left, right=word.right - right)
         last = lines[-1][-1] if lines else None
         if last and last.page == word.page and last.top < (word.top + word.bottom) / 2 < last.bottom:

@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
 from reviewqueue.celery import wake
@@ -46,7 +46,7 @@ def undoable(user: User) -> QuerySet[Pending]:
 
 def latest(user: User) -> dict[str, object] | None:
     """What the Undo button would take back."""
-    batches = undoable(user).values("batch", "action", "due_at").annotate(size=Count("*"))
+    batches = undoable(user).values("batch", "action", "due_at").annotate(size=Count("*"), of=Max("job__headline"))
     if not (found := batches.order_by("-due_at").first()):
         return None
     seconds = (found["due_at"] - timezone.now()).total_seconds()

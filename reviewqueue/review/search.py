@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 from uuid import UUID
 
+from django.db import connection, transaction
 from django.db.models import Q
 
 from guards.evidence.words import HAN, is_chinese
@@ -26,25 +27,34 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def index(job: Job) -> None:
-    terms = [_scope(job.workflow_id), *islice(dict.fromkeys(_terms_of(job)), MAX_TERMS)]
+    terms = [_scope(job.workflow_id), job.id.hex, *islice(dict.fromkeys(_terms_of(job)), MAX_TERMS)]
     entry = SearchEntry(job=job, terms=terms)
     SearchEntry.objects.bulk_create([entry], update_conflicts=True, update_fields=["terms"], unique_fields=["job"])
 
 
+def has_words(query: str) -> Q:
+    """A condition on jobs that is quick to test on each of a few."""
+    return Q(search__terms__contains=_terms(query))
+
+
 def matching(query: str, workflow_ids: Iterable[int] | None) -> Q:
-    """A condition on jobs. `workflow_ids` only speeds it up: the caller still limits who sees what."""
-    try:
-        return Q(id=UUID(query))
-    except ValueError:
-        terms = [term for run in _runs(query) for term in _words(run)]
-    if not terms:
-        return Q(id__in=[])
-    entries = SearchEntry.objects.filter(terms__contains=terms)
+    """The same jobs, looked up in the index. `workflow_ids` only speeds it up: the caller limits who sees what."""
+    entries = SearchEntry.objects.filter(terms__contains=_terms(query))
     if workflow_ids is not None:
         entries = entries.filter(terms__overlap=[_scope(id) for id in workflow_ids])
-    # PostgreSQL takes an unknown word for a fairly common one, and would walk the whole list in search of it.
-    found = list(entries.values_list("job_id", flat=True)[: FEW + 1])
-    return Q(id__in=found) if len(found) <= FEW else Q(search__terms__contains=terms)
+    # PostgreSQL takes an unknown word, or two that never meet, for fairly common, and would read every row for it.
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off")
+        found = list(entries.values_list("job_id", flat=True)[: FEW + 1])
+    return Q(id__in=found) if len(found) <= FEW else has_words(query)
+
+
+def _terms(query: str) -> list[str]:
+    """Never empty, which would match everything."""
+    try:
+        return [UUID(query).hex]
+    except ValueError:
+        return [term for run in _runs(query) for term in _words(run)] or [""]
 
 
 def _scope(workflow_id: int) -> str:

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import IntegerField, Q, QuerySet, Subquery
 
 from reviewqueue.jobs.models import Job, Status, Tray
-from reviewqueue.jobs.models.job import DONE, IN_A_TRAY, TRAY_ORDER
+from reviewqueue.jobs.models.job import DONE, TRAY_ORDER
 
 COUNT_LIMIT = 1000  # shown as 999+, so that a count costs the same in any database
 
@@ -24,7 +24,7 @@ class Tab:
 
     def of(self, jobs: QuerySet[Job]) -> QuerySet[Job]:
         if self.is_tray:
-            return jobs.filter(IN_A_TRAY, tray=self.name, pending=None).order_by(*TRAY_ORDER)
+            return jobs.filter(tray=self.name, pending=None).order_by(*TRAY_ORDER)
         return jobs.filter(DONE if self.name == "done" else Q()).order_by(f"-{self.newest_by}", "-id")
 
     def after(self, job: Job) -> Q:

@@ -30,11 +30,10 @@ class Tray(models.TextChoices):
     UNPOSTED = "unposted"
 
 
-# A query must repeat these conditions to be served by the partial indexes below.
+# A query must state or imply these conditions to be served by the partial indexes below.
 IN_A_TRAY = ~Q(tray="")
 DONE = Q(tray="", decided_at__isnull=False)
 HAS_REASONS = ~Q(reasons=[])
-HAS_ORIGIN = ~Q(origin="")
 TRAY_ORDER = ("-urgent", "created_at", "id")
 
 
@@ -123,8 +122,9 @@ class Job(models.Model):
             models.Index(fields=["workflow", "created_at", "id"], name="job_workflow_arrival"),
             # Its filters, for when few rows match.
             GinIndex(fields=["reasons"], condition=HAS_REASONS, fastupdate=False, name="job_reasons"),
-            models.Index(fields=["origin", "tray", "workflow"], condition=HAS_ORIGIN, name="job_origin"),
+            models.Index(fields=["origin", "tray", "workflow"], condition=~Q(origin=""), name="job_origin"),
             models.Index(fields=["assignee", "tray"], condition=Q(assignee__isnull=False), name="job_assignee"),
+            models.Index(fields=["created_at"], condition=Q(status="rejected"), name="job_rejected"),
             models.Index(fields=["tray", "overdue_at"], condition=IN_A_TRAY, name="job_overdue"),
         ]
 

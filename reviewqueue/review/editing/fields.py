@@ -2,8 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, NamedTuple
+
+from django.utils.formats import date_format
 
 from guards import Finding
 from reviewqueue.workflows.kinds import Json
@@ -39,7 +43,7 @@ class Field:
 
     def __post_init__(self) -> None:
         self.text = self.spell(self.value)
-        self.options = [Option(self.spell(value), _title(value)) for value in self.choices]
+        self.options = [Option(self.spell(value), self.in_words(value)) for value in self.choices]
 
     @property
     def input_name(self) -> str:
@@ -78,8 +82,9 @@ class Field:
         return "prose" if several_lines or self.schema.get("maxLength", 0) > LINE_LENGTH else "line"
 
     @property
-    def is_doubtful(self) -> bool:
-        return bool(self.error) or any(finding.severity == "error" for finding in self.findings)
+    def outline(self) -> str:
+        """The shape that JSON typed here must have."""
+        return json.dumps(_outline(self.schema), ensure_ascii=False) if self.schema else ""
 
     def spell(self, value: Any) -> str:
         if value is ABSENT or (value is None and not self.is_json):
@@ -88,11 +93,24 @@ class Field:
             return value
         return json.dumps(value, ensure_ascii=False, indent=2 if self.is_json else None)
 
+    def in_words(self, value: Any) -> str:
+        if isinstance(value, bool | None):
+            return {True: "Yes", False: "No", None: "None"}[value]
+        if self.schema.get("format") == "date":
+            with suppress(TypeError, ValueError):
+                return date_format(date.fromisoformat(value), "j F Y")
+        return self.spell(value)
 
-def _title(value: Any) -> str:
-    if isinstance(value, bool | None):
-        return {True: "Yes", False: "No", None: "None"}[value]
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+def _outline(schema: Any) -> Any:
+    match schema:
+        case {"properties": dict(properties)}:
+            return {key: _outline(inner) for key, inner in properties.items()}
+        case {"items": items}:
+            return [_outline(items)]
+        case {"type": "integer" | "number"}:
+            return 0
+    return "…"
 
 
 def whole(output: Any) -> Field:

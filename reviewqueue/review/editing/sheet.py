@@ -2,16 +2,21 @@
 
 import copy
 import hashlib
+import re
+from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from guards import Finding, Verdict, plain_json
-from guards.findings import CONTRACT_MISMATCHES, Candidate, Span
+from guards.findings import Candidate, Span
 from reviewqueue.jobs import decisions
 from reviewqueue.jobs.models import Job
 from reviewqueue.review.editing import typed
 from reviewqueue.review.editing.fields import ABSENT, MAX_KEYS, Field, Option, fields_of, whole
+from reviewqueue.review.highlights import Mark
 
 
 class Sheet:
@@ -53,20 +58,27 @@ class Sheet:
         return sorted({hashlib.sha256(key.encode()).hexdigest()[:10] for key in keys})
 
     @cached_property
-    def focus(self) -> Field:
-        fields = self.fields.values()
-        return max(fields, key=lambda field: (bool(field.error), field.is_doubtful))
+    def marks(self) -> dict[str, list[Mark]]:
+        """By the text that they are in: "source", or a field's name."""
+        marks = []
+        for candidate in self.evidence:
+            if field := self.fields.get(candidate.field):
+                texts, text = [option.text for option in field.options], field.spell(candidate.value)
+                number = texts.index(text) + 1 if text in texts else 0
+                marks.append(Mark(candidate.span, field.id, number, candidate.label))
+        for finding in self.findings:
+            field = self._by_name.get(finding.field)
+            marks += [Mark(span, field.id if field else "", is_doubt=True) for span in finding.spans]
+        by_text = defaultdict(list)
+        for mark in dict.fromkeys(marks):
+            if mark.span.start < mark.span.end:
+                by_text[mark.span.where].append(mark)
+        return by_text
 
     def show_stored(self) -> None:
         """Why the job is here. After a person's decision those findings are history."""
         stored = self.job.attempt.findings.all() if self.job.attempt and not self.job.decided_by else ()
-        spans = ([Span(**span) for span in row.spans] for row in stored)
-        self._show(
-            [
-                Finding(row.guard, row.field, row.message, tuple(places), row.severity)  # type: ignore[arg-type]
-                for row, places in zip(stored, spans, strict=True)
-            ]
-        )
+        self._show([_as_finding(row) for row in stored])
 
     def show_typed(self, data: Mapping[str, Any]) -> None:
         """A field that was not sent, or not changed, keeps its exact value."""
@@ -96,7 +108,7 @@ class Sheet:
             return
         field.value = value
         if field.widget == "line" and field.spell(value) != text.strip():
-            field.read_as = field.spell(value)
+            field.read_as = field.in_words(value)
         self._put(field, value)
 
     def _known_spellings(self, field: Field) -> dict[str, Any]:
@@ -161,20 +173,28 @@ class Sheet:
             if field and field.widget == "line" and len(field.options) < MAX_KEYS:
                 text = field.spell(candidate.value)
                 if all(option.text != text for option in field.options):
-                    field.options.append(Option(text, text or "None", candidate.label))
+                    field.options.append(Option(text, field.in_words(candidate.value), candidate.label))
 
     def _show(self, findings: list[Finding]) -> None:
         self.findings = findings
-        for finding in findings:
-            field = self.field_of(finding)
-            if not (field and field.error and finding.guard in CONTRACT_MISMATCHES):
-                (field.findings if field else self.general).append(finding)
+        for finding in {(one.field, one.message): one for one in findings}.values():
+            if (field := self._by_name.get(finding.field)) is None:
+                self.general.append(finding)
+            elif not field.error:  # else the finding is about the value before
+                message = re.sub(f"^“{re.escape(field.name)}”", "This", finding.message)  # it stands under its field
+                field.findings.append(replace(finding, message=message))
         for field in self.fields.values():
             field.origin = next((self.origins[step] for step in field.name.split(".") if step in self.origins), "")
 
-    def field_of(self, finding: Finding) -> Field | None:
-        """The field that it names, or else the first one inside what it names."""
-        if not finding.field:
-            return None
-        inside = (field for name, field in self.fields.items() if name.startswith(f"{finding.field}."))
-        return self.fields.get(finding.field) or next(inside, None)
+    @cached_property
+    def _by_name(self) -> dict[str | None, Field]:
+        """A finding belongs to the field that it names, or else to the first one inside what it names."""
+        around: dict[str | None, Field] = {}
+        for name, field in self.fields.items():
+            for outer in accumulate(name.split("."), "{}.{}".format):
+                around.setdefault(outer, field)
+        return around | dict(self.fields.items())
+
+
+def _as_finding(row: Any) -> Finding:
+    return Finding(row.guard, row.field, row.message, tuple(Span(**span) for span in row.spans), row.severity)

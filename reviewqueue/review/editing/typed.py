@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -28,7 +27,7 @@ def read(field: Field, text: str, date_order: str | None = None) -> Any:
     if field.is_json:
         return _json(text)
     if field.schema.get("format") == "date":
-        return _date(text, date_order)
+        return _date(field, text, date_order)
     # Text or a number, where the text must follow a pattern, is money.
     if field.types & {"number", "integer"} and ("string" not in field.types or "pattern" in field.schema):
         return _as_type(field, _amount(text, whole="number" not in field.types))
@@ -55,14 +54,14 @@ def _json(text: str) -> Any:
         raise NotUnderstood(f"This {error.reason}.") from None
 
 
-def _date(text: str, order: str | None) -> str:
+def _date(field: Field, text: str, order: str | None) -> str:
     found = find_dates(unicodedata.normalize("NFKC", text))
     if len(found) != 1:
         raise NotUnderstood("Write one date, such as 23 March 2026 or 2026-03-23.")
     readings = found[0].readings
     days = sorted({reading.iso for reading in readings if reading.order == order} or {one.iso for one in readings})
     if len(days) > 1:
-        first, second = (f"{day.day} {day:%B %Y}" for day in map(date.fromisoformat, days))
+        first, second = map(field.in_words, days)
         raise NotUnderstood(f"This could be {first} or {second}. Write the month as a word.")
     return days[0]
 

@@ -20,14 +20,14 @@ register.filter(reason_title)
 
 @register.simple_tag
 def marked_source(sheet: Sheet, tags: bool = False) -> str:
-    return highlights.marked(sheet.source, highlights.marks_of(sheet), tags=tags)
+    return highlights.marked(sheet.source, sheet.marks["source"], tags=tags)
 
 
 @register.simple_tag
 def marked_text(sheet: Sheet, field: Field) -> str:
     """A field's own text, with the passages that evidence and findings point to."""
     text = field.value if isinstance(field.value, str) else field.text
-    return highlights.marked(text, highlights.marks_of(sheet, field.name))
+    return highlights.marked(text, sheet.marks[field.name])
 
 
 @register.simple_tag

@@ -17,7 +17,7 @@ from reviewqueue.jobs.models import Job, Status
 from reviewqueue.jobs.states import Stale, record
 from reviewqueue.review import claims, pending, splitting, team
 from reviewqueue.review.models import Action, Pending
-from reviewqueue.review.views.common import go, go_next, job_for, note
+from reviewqueue.review.views.common import go, go_next, job_for, note, nowhere_to_go
 from reviewqueue.review.views.item import DRAFT, activity, refusal, show
 
 
@@ -29,6 +29,7 @@ def reject(request: HttpRequest, pk: UUID) -> HttpResponse:
     wanted = Pending(job_id=job.id, stamp=job.stamp, action=Action.REJECT, reason=reason)
     if request.POST.get("stamp") != str(job.stamp) or not pending.begin(user_of(request), [wanted]):
         return show(request, job, role, notice=refusal(job, request), reason=reason)
+    messages.warning(request, nowhere_to_go(job))
     return go_next(request, job.tray, job) if job.tray else go(request, "item", job.id)
 
 

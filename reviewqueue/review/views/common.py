@@ -7,6 +7,7 @@ from django.urls import reverse
 from guards import plain_json
 from reviewqueue.accounts.access import require_role, user_of
 from reviewqueue.accounts.models import Role
+from reviewqueue.jobs import decisions
 from reviewqueue.jobs.models import Job
 from reviewqueue.review import claims
 from reviewqueue.review.filters import Filters
@@ -27,6 +28,16 @@ def note(request: HttpRequest, name: str) -> str:
     return plain_json.storable(request.POST.get(name, "")).replace("\r\n", "\n").strip()[:MAX_NOTE]
 
 
+def nowhere_to_go(job: Job) -> str:
+    """A warning if a correction of this job would reach no one."""
+    if not job.is_decided or decisions.has_receiver(job):
+        return ""
+    return (
+        "A correction has nowhere to go, because this workflow has no endpoint. "
+        "It shows in the API and in exports, but whoever has the first result is not told."
+    )
+
+
 def go(request: HttpRequest, name: str, *args: UUID) -> HttpResponse:
     """A redirect that keeps the queue's filters."""
     query = Filters(user_of(request), request.GET).query()
@@ -36,5 +47,5 @@ def go(request: HttpRequest, name: str, *args: UUID) -> HttpResponse:
 def go_next(request: HttpRequest, tray: str, after: Job | None = None) -> HttpResponse:
     """Claim and open the next item of this tray within the filters, or return to the queue."""
     filters = Filters(user_of(request), request.GET, Role.REVIEWER)
-    found = claims.take_next(TABS[tray], filters.matching(), filters.user, after) if tray else None
+    found = claims.take_next(TABS[tray], filters, after) if tray else None
     return go(request, "item", found) if found else go(request, "queue")

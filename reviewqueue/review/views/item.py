@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -20,7 +21,7 @@ from reviewqueue.review.editing.sheet import Sheet
 from reviewqueue.review.filters import Filters
 from reviewqueue.review.history import history
 from reviewqueue.review.models import Action, Pending
-from reviewqueue.review.views.common import go, go_next, job_for
+from reviewqueue.review.views.common import go, go_next, job_for, nowhere_to_go
 
 DRAFT = "undone_draft"  # in the session, between an undo and the page that it returns to
 STALE = "Nothing was changed: this item was decided or changed after you opened it. What you typed is kept below."
@@ -33,7 +34,7 @@ UNUSABLE = "Not approved yet: this cannot go out as it is. Mend what is marked."
 def item(request: HttpRequest, pk: UUID) -> HttpResponse:
     job, role = job_for(request, pk, Role.REVIEWER if request.method == "POST" else Role.VIEWER)
     if request.method == "POST" and has_content(job):
-        return _approve(request, job, role)
+        return _submit(request, job, role)
     if role >= Role.REVIEWER and (job.tray or "correct" in request.GET) and not hasattr(job, "pending"):
         claims.open_item(job, user_of(request))
     draft = request.session.pop(DRAFT) if request.session.get(DRAFT, {}).get("job") == str(job.id) else None
@@ -52,8 +53,8 @@ def _typed(job: Job, data: Any) -> Sheet:
     return sheet
 
 
-def _approve(request: HttpRequest, job: Job, role: Role) -> HttpResponse:
-    user, sheet, remember = user_of(request), _typed(job, request.POST), "remember" in request.POST
+def _submit(request: HttpRequest, job: Job, role: Role) -> HttpResponse:
+    sheet, remember = _typed(job, request.POST), "remember" in request.POST
     if request.htmx:  # type: ignore[attr-defined]
         return render(request, _template(job), _form_context(job, sheet) | {"checking": True, "is_editable": True})
     if request.POST.get("stamp") != str(job.stamp) or hasattr(job, "pending"):
@@ -64,18 +65,23 @@ def _approve(request: HttpRequest, job: Job, role: Role) -> HttpResponse:
         notice = UNUSABLE
     elif set(sheet.doubts) - set(request.POST.get("seen", "").split()):
         notice = UNSEEN
+    elif response := _approve(request, job, sheet, remember):
+        return response
     else:
-        wanted = Pending(job_id=job.id, stamp=job.stamp, action=Action.APPROVE, remember=remember)
-        wanted.proposal = sheet.proposal
-        wanted.typed = {field.input_name: field.text for field in sheet.fields.values()}
-        if not pending.begin(user, [wanted]):
-            notice = refusal(job, request)
-            job, role = job_for(request, job.id, role)
-        elif job.tray and not decisions.is_posted_by_hand(job):
-            return go_next(request, job.tray, job)
-        else:
-            return go(request, "item", job.id)
+        notice = refusal(job, request)
     return show(request, job, role, sheet, notice=notice, remember=remember)
+
+
+def _approve(request: HttpRequest, job: Job, sheet: Sheet, remember: bool) -> HttpResponse | None:
+    wanted = Pending(job_id=job.id, stamp=job.stamp, action=Action.APPROVE, proposal=sheet.proposal, remember=remember)
+    wanted.typed = {field.input_name: field.text for field in sheet.fields.values()}
+    if not pending.begin(user_of(request), [wanted]):
+        return None
+    if sheet.is_changed or job.status == Status.REJECTED:
+        messages.warning(request, nowhere_to_go(job))
+    if job.tray and not decisions.is_posted_by_hand(job):
+        return go_next(request, job.tray, job)
+    return go(request, "item", job.id)
 
 
 def refusal(job: Job, request: HttpRequest) -> str:
@@ -136,6 +142,7 @@ def _form_context(job: Job, sheet: Sheet) -> dict[str, Any]:
         "sheet": sheet,
         "settings": job.guard.settings,
         "has_receiver": decisions.has_receiver(job),
+        "nowhere": nowhere_to_go(job),
         "by_hand": decisions.is_posted_by_hand(job),
     }
 
@@ -149,7 +156,7 @@ def _evidence_context(job: Job, sheet: Sheet) -> dict[str, Any]:
     if file is None:
         return {"rules": list(rules.values())}
     boxes = defaultdict(list)
-    for box in highlights.boxes([Word(*word) for word in file.words], highlights.marks_of(sheet)):
+    for box in highlights.boxes([Word(*word) for word in file.words], sheet.marks["source"]):
         boxes[box.page].append(box)
     return {
         "rules": list(rules.values()),

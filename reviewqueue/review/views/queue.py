@@ -24,7 +24,7 @@ from reviewqueue.review.tabs import TABS, Tab
 from reviewqueue.review.templatetags.desk import capped
 from reviewqueue.review.views.common import go, go_next, note
 
-PAGE = 50
+PAGE = 30
 _LISTED = (
     *("workflow__name", "assignee__username", "pending__action", "status", "revision", "tray", "headline", "why"),
     *("origin", "urgent", "is_sample", "decided_by", "reject_reason"),
@@ -37,7 +37,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     user, now = user_of(request), timezone.now()
     filters = Filters(user, request.GET)
     counts = tabs.counts(user, filters.in_reach())
-    tab = _tab(filters, counts)
+    tab = filters.named_tab or _first_with_work(counts)
     rows = _page(request, tab, filters)
     reviewed = set(workflows_for(user, Role.REVIEWER).values_list("id", flat=True))
     for job in rows:
@@ -54,7 +54,7 @@ def queue(request: HttpRequest) -> HttpResponse:
             if one is tab or one.name != Tray.UNPOSTED or counts[one.name]
         ],
         "counts": counts,
-        "is_new": not any(counts.values()) and not rows and not filters.narrows and not filters.errors,
+        "is_new": not rows and not any(counts.values()) and not filters.in_reach().exists(),
         "first_job": _first_job(request, filters) if not rows else "",
         "rows": rows[:PAGE],
         "last": rows[PAGE - 1] if len(rows) > PAGE else None,
@@ -68,21 +68,17 @@ def queue(request: HttpRequest) -> HttpResponse:
     return render(request, "review/queue.html", context)
 
 
-def _tab(filters: Filters, counts: dict[str, int]) -> Tab:
-    """Unless one is named: a search looks everywhere, and otherwise the first tab with work in it opens."""
-    if name := filters.chosen.get("tab") or ("all" if "q" in filters.chosen else None):
-        return TABS[name]
+def _first_with_work(counts: dict[str, int]) -> Tab:
     return next((tab for tab in TABS.values() if tab.is_tray and counts[tab.name]), TABS[Tray.QUARANTINED])
 
 
 def _page(request: HttpRequest, tab: Tab, filters: Filters) -> list[Any]:
-    jobs = tab.of(filters.matching())
+    jobs = tab.of(filters.in_reach())
     with suppress(ValueError, Job.DoesNotExist):
         after = filters.in_reach().only("urgent", "created_at", "updated_at", "decided_at")
         jobs = jobs.filter(tab.after(after.get(id=UUID(request.GET.get("after", "")))))
     opened_by = claims.of_others(filters.user).filter(job=OuterRef("id")).values("user__username")
-    # The ids come first: with joins beside it, the planner is less sure to walk the right index.
-    ids = list(jobs.values_list("id", flat=True)[: PAGE + 1])
+    ids = filters.first_matching(jobs, PAGE + 1)
     rows = Job.objects.filter(id__in=ids).select_related("workflow", "assignee", "pending").only(*_LISTED)
     found = {job.id: job for job in rows.annotate(opened_by=Subquery(opened_by))}
     return [found[id] for id in ids if id in found]
@@ -100,7 +96,7 @@ def _first_job(request: HttpRequest, filters: Filters) -> str:
 
 
 def _listed(filters: Filters) -> QuerySet[Job]:
-    return TABS[filters.chosen.get("tab", "all")].of(filters.matching())
+    return filters.matching((filters.named_tab or TABS["all"]).of(filters.in_reach()))
 
 
 @require_safe
@@ -113,7 +109,7 @@ def count(request: HttpRequest) -> HttpResponse:
 @require_safe
 def next_item(request: HttpRequest) -> HttpResponse:
     filters = Filters(user_of(request), request.GET, Role.REVIEWER)
-    tab = TABS.get(filters.chosen.get("tab", "")) or _tab(filters, tabs.counts(filters.user, filters.in_reach()))
+    tab = filters.named_tab or _first_with_work(tabs.counts(filters.user, filters.in_reach()))
     return go_next(request, tab.name if tab.is_tray else "")
 
 

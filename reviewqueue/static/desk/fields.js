@@ -25,7 +25,9 @@ export function fill(row, text) {
 }
 
 export function pick(row, number) {
-  row?.querySelector(`[data-option="${number}"]`)?.click();
+  const option = row?.querySelector(`[data-option="${number}"]`);
+  option?.click();
+  return Boolean(option);
 }
 
 // The number of the option that the field holds now, or 0.
@@ -58,7 +60,10 @@ form?.addEventListener("click", ({ target }) => {
   if (option.dataset.also) fill(document.getElementById(option.dataset.also), option.dataset.alsoValue);
   activate(row);
 });
-form?.addEventListener("input", () => {
+form?.addEventListener("input", ({ target, isTrusted }) => {
+  // An option that brought a text along, such as a cited line, no longer holds once that text is typed over.
+  const bringing = document.querySelector(`[aria-pressed="true"][data-also="${target.closest(".field-row")?.id}"]`);
+  if (isTrusted && bringing) inputOf(bringing.closest(".field-row")).value = "";
   showChosen();
   syncEditors();
 });

@@ -11,9 +11,18 @@ function move(step) {
   activate(rows[rows.indexOf(current) + step]);
 }
 
-function nextDoubt() {
+function doubtsAhead() {
   const place = rows.indexOf(current) + 1;
-  activate([...rows.slice(place), ...rows.slice(0, place)].find((row) => row.querySelector(".finding.error")));
+  return [...rows.slice(place), ...rows.slice(0, place)].filter((row) => row.querySelector(".finding.error"));
+}
+
+// After a pick the next doubt comes into view, once, so that Enter does not approve it unseen.
+const visited = new Set();
+document.addEventListener("field-changed", () => visited.add(current));
+
+function pickAndGoOn(digit) {
+  const offering = rows.filter((row) => row.querySelector("[data-option]"));
+  if (pick(offering.length === 1 ? offering[0] : current, digit)) activate(doubtsAhead().find((row) => !visited.has(row)));
 }
 
 function edit() {
@@ -28,13 +37,13 @@ function edit() {
 const arrow = (step) => (event) => !event.target.matches("[type=radio], .scroller") && move(step);
 
 onKeys({
-  ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => pick(current, digit)])),
+  ...Object.fromEntries([..."123456789"].map((digit) => [digit, ({ repeat }) => repeat || pickAndGoOn(digit)])),
   0: () => current?.matches(".line") && fill(current, ""),
   j: () => move(1),
   k: () => move(-1),
   ArrowDown: arrow(1),
   ArrowUp: arrow(-1),
-  n: nextDoubt,
+  n: () => activate(doubtsAhead()[0]),
   e: edit,
   Enter: ({ target, repeat }) => !target.closest("a, button, summary") && (repeat || approve()),
   Escape: ({ target }) => isTyping(target) && (current ? activate(current) : target.blur()),
@@ -64,6 +73,6 @@ form?.addEventListener("submit", async (event) => {
 
 whileVisible(30, () => htmx.trigger("#rival", "heartbeat"));
 
-const first = document.querySelector("[data-first]");
-activate(first, { focus: false });
-first?.focus({ preventScroll: !first.querySelector(".finding.error") || !document.querySelector(".scroller, .issue") });
+const [doubtful] = doubtsAhead();
+activate(doubtful ?? rows[0], { focus: false });
+current?.focus({ preventScroll: !doubtful });

@@ -43,6 +43,14 @@ document.addEventListener(
   true,
 );
 
+// On a phone the tabs scroll sideways.
+function showTab() {
+  const tabs = document.getElementById("tabs");
+  tabs.scrollLeft += tabs.querySelector("[aria-current]").getBoundingClientRect().left - innerWidth / 2;
+}
+document.addEventListener("htmx:afterSettle", showTab);
+showTab();
+
 // The list holds still while something in it is selected, also if that happens as fresh rows are on their way.
 const isSelecting = () => Boolean(document.querySelector("#list :checked"));
 whileVisible(8, () => isSelecting() || htmx.trigger("#refresh", "refresh"));

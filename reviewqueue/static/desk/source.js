@@ -82,11 +82,15 @@ function dragOnPicture(picture, start) {
   document.addEventListener("pointerup", end, { once: true });
 }
 
-for (const [mark] of marks) if (mark.dataset.edges) place(mark, mark.dataset.edges.split(" ").map(Number));
+for (const box of document.querySelectorAll("[data-edges]")) {
+  const edges = box.dataset.edges.split(" ").map(Number);
+  place(box, edges);
+  box.classList.toggle("at-left", edges[0] < 0.35); // no room for its tag on that side
+}
 
 document.addEventListener("field-changed", follow);
 form?.addEventListener("input", follow);
-source?.addEventListener("change", ({ target }) => target.name === "view" && reveal());
+source?.addEventListener("change", ({ target }) => target.closest(".switch") && reveal());
 
 source?.addEventListener("click", ({ target }) => {
   const [tag, mark] = [target.closest(".tags i"), target.closest("mark")];
