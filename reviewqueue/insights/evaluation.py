@@ -37,7 +37,7 @@ def _file_of(case: Json, folder: Path) -> Path | None:
 
 def not_run(case: Json, reason: str, error: ValueError) -> Json:
     held = Verdict([Finding(reason, None, explain(error))], None)
-    nothing = {"output": None, "origins": {}, "seconds": 0, "prompt_tokens": 0, "output_tokens": 0}
+    nothing: Json = {"output": None, "origins": {}, "seconds": 0, "prompt_tokens": 0, "output_tokens": 0}
     return {"id": case["id"], **held.as_dict(), **nothing}
 
 

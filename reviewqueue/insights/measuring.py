@@ -19,7 +19,7 @@ class _WatchedModels(Models):
     seconds_preparing: float = 0
     outage: ModelUnavailable | None = None  # of the last call
 
-    def chat(self, messages: list[Message], **options: Any) -> Call:  # type: ignore[override]
+    def chat(self, messages: list[Message], **options: Any) -> Call:
         return self._watch(self.chat_model, lambda: Models.chat(self, messages, **options))
 
     def embed(self, texts: Sequence[str]) -> Vectors:

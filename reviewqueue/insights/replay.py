@@ -74,7 +74,7 @@ def replay(draft: Version, *, seconds: float) -> Replay:
         if found.jobs and time.monotonic() > stop_at:
             found.complete = False
             break
-        _compare(found, recipe, saved, workflow.live_id, draft.id)
+        _compare(found, recipe, saved, workflow.live_id or draft.id, draft.id)
     found.changes.sort(key=lambda change: change.rank)
     return found
 

@@ -1,14 +1,14 @@
 """Why a mismatch may have come, where code can tell. No sentence quotes a raw value, since alerts carry them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 from reviewqueue.insights.drift.week import VersionWeek, total
 from reviewqueue.insights.stats import chance_of_rise
 from reviewqueue.insights.tally.counts import Counts
 from reviewqueue.insights.tally.rollup import MOST_EXAMPLES
+from reviewqueue.jobs.models import Finding
 from reviewqueue.workflows.models import Version
 from reviewqueue.workflows.versions import compiled
 
@@ -18,8 +18,10 @@ RARE = 0.1  # of today's rate: what happened less often than this before was not
 _NUMBER = r"-?\d+(\.\d+)?"
 
 
-def from_values(week: VersionWeek, guard: str, field: str, examples: list[Any], different: int) -> Iterator[str]:
-    """`examples` have a raw `value` and the finding's `message`; `different` is how many values there were."""
+def from_values(
+    week: VersionWeek, guard: str, field: str, examples: Sequence[Finding], different: int
+) -> Iterator[str]:
+    """`different` is how many raw values there were."""
 
     def mostly(pattern: str, part: str = "value") -> bool:
         return sum(bool(re.fullmatch(pattern, getattr(row, part), re.DOTALL)) for row in examples) > 0.7 * len(examples)
@@ -32,7 +34,7 @@ def from_values(week: VersionWeek, guard: str, field: str, examples: list[Any], 
         if mostly(r".* maximum of 1(\.0)?\.", "message") and mostly(r"([2-9]|[1-9]\d|100)(\.\d+)?"):
             yield "The scale seems to have changed from 0–1 to 0–100."
     elif guard == "enum_drift":
-        if examples and all(row.message.casefold().count(row.value.casefold()) > 1 for row in examples):
+        if examples and all(row.message.casefold().count(str(row.value).casefold()) > 1 for row in examples):
             yield "The values are allowed ones in other letter case."
         elif different >= FREE_TEXT:
             or_more = " or more" * (different >= MOST_EXAMPLES)

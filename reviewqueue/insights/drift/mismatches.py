@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import F
+
 from guards.findings import NEW_KEY
 from reviewqueue.insights.drift import causes
 from reviewqueue.insights.drift.week import VersionWeek, total
@@ -65,12 +67,12 @@ def _sighting(week: VersionWeek, key: str) -> Sighting:
     for tally in reversed(week.days):
         by_value |= tally.sightings.get(key, {}).get("examples", {})
     kept = Finding.objects.filter(id__in=list(by_value.values())[:EXAMPLES_READ], value__isnull=False)
-    found = list(kept.values_list("value", "attempt__job_id", "message", named=True))
+    found = list(kept.annotate(job_id=F("attempt__job_id")).only("value", "message"))
     if guard == NEW_KEY:
         remarks = _cost(week, field)
     else:
         remarks = [*causes.from_values(week, guard, field, found, len(by_value)), *causes.onset(week, key)]
-    examples = [Example(row.value or "", row.attempt__job_id) for row in found[:EXAMPLES_SHOWN]]
+    examples = [Example(row.value or "", row.job_id) for row in found[:EXAMPLES_SHOWN]]
     jobs, jobs_before = week.now["sighted"][key], week.before["sighted"][key]
     return Sighting(guard, field, jobs, jobs_before, examples, remarks, week.link(reason=guard))
 

@@ -98,7 +98,8 @@ def _count_attempts(days: _Days, ids: list[int]) -> None:
     of_attempts = Finding.objects.filter(attempt_id__in=[attempt.id for attempt in attempts])
     for finding in of_attempts.values_list(*measures.FINDING_COLUMNS, named=True):
         findings[finding.attempt_id].append(finding)
-    new, runs = set(ids), defaultdict(list)
+    new = set(ids)
+    runs: defaultdict[tuple, list[Any]] = defaultdict(list)
     for attempt in attempts:
         earlier = runs[attempt.job_id, attempt.version_id]
         if attempt.id in new:
