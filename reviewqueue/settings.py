@@ -41,7 +41,13 @@ RETENTION_DAYS = env.int("REVIEWQUEUE_RETENTION_DAYS", 0)
 REDIS_URL = env.str("REDIS_URL", "redis://unset.invalid")
 DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "postgresql://unset.invalid/reviewqueue"))}
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 8, "max_idle": 60, "timeout": 15}
+DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+    "min_size": 1,
+    "max_size": 8,
+    "max_idle": 60,
+    "timeout": 15,
+    "reconnect_timeout": 5,  # or the waits between tries grow to minutes during an outage
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

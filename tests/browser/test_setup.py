@@ -72,6 +72,7 @@ def test_a_new_workflow_from_form_to_first_result(open_page, check_page, root, o
     assert receiver.calls[-1].job["result"]["invoice_date"] == "2026-04-03"
 
     page.goto("/export/")
+    expect(page.get_by_text("1 new, in no batch yet")).to_be_visible()
     press(page, "Make the next batch")
     with page.expect_download() as download:
         press(page, "CSV", "link")

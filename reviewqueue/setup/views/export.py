@@ -33,10 +33,12 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 def export(request: HttpRequest, slug: str) -> HttpResponse:
     workflow = require_workflow(request, slug, Role.VIEWER)
+    if request.headers.get("HX-Request"):  # counting reads every decided job, so the page does not wait for it
+        due = ", ".join(f"{count:,} {change}" for change, count in batches.count_due(workflow).items())
+        return HttpResponse(f"{due}, in no batch yet" if due else "Nothing is waiting for a batch.")
     context = {
         "workflow": workflow,
         "may_batch": require_role(user_of(request), workflow.id, Role.VIEWER) >= Role.REVIEWER,
-        "due": batches.count_due(workflow),
         "page": Paginator(workflow.batches.order_by("-number"), 20).get_page(request.GET.get("page")),
         "form": PeriodForm(request.GET),
     }
