@@ -4,13 +4,13 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
+from guards.checks.conditions import bound_of, dropped_conditions
 from guards.checks.coverage import Line, asks, gives, subject, wording
-from guards.evidence.statements import fact_parts, is_denied, opening, statements
-from guards.evidence.terms import CHANNELS, Term, answering, matcher, quoted, ranges, stated, terms, terms_in
-from guards.evidence.words import sentences
+from guards.evidence.statements import fact_parts, is_denied, opening, parallels, statements
+from guards.evidence.terms import CHANNELS, LISTS, Term, answering, matcher, quoted, ranges, stated, terms, terms_in
 from guards.findings import Finding, Span
 
-_REACH = 24  # characters before a number in which its "within" or "after" is looked for
+_SAID_BY = {"=pay": "?price", "=address": "?where"}
 
 
 def unsupported(question: str, answer: str, line: Line, name: Collection[str]) -> Iterator[Finding]:
@@ -23,12 +23,13 @@ def unsupported(question: str, answer: str, line: Line, name: Collection[str]) -
     if new := _new_terms(question, answer, line.text, name):
         yield _finding("not_in_line", f"Line {line.number} does not say {quoted(answer, new)}.", new)
         return
-    if misplaced := [*_misplaced(question, answer, line.text), *_altered(answer, line.text)]:
+    moved = (*_misplaced(question, answer, line.text), *_swapped(question, answer, line.text))
+    if misplaced := [*moved, *_altered(answer, line.text), *_opposites(answer, line.text)]:
         yield _finding("misplaced", f"Line {line.number} says {quoted(answer, misplaced)} in another sense.", misplaced)
     for span in _contradictions(asked, answer, line.text)[:3]:
         message = f"The answer says the opposite of line {line.number}."
         yield Finding("negation", "answer", message, (Span(span.start, span.end, "answer"),))
-    if dropped := _dropped_condition(answer, line.text):
+    if dropped := next(dropped_conditions(question, answer, line.text), ""):
         yield Finding("condition", "answer", f"The answer leaves out “{dropped[:120]}”, which line {line.number} adds.")
     if not _responds(question, asked, answer, line.text):
         yield Finding(
@@ -51,7 +52,8 @@ def opening_holds(question: str, answer: str, line: str, name: Collection[str]) 
     if first.yes:
         affirmed = {key for part in statements(line) if not part.denied for key in part.keys}
         denied = {key for part in statements(line) if part.denied for key in part.keys}
-        literal = all(term.key in affirmed for term in asked)
+        # "Pay with PayPal" is affirmed by PayPal alone.
+        literal = all(answering(term.key) & affirmed & stated(question) for term in asked)
         agrees = (own := opening(line)) and own.yes and all(answering(term.key) & affirmed for term in asked)
         twisted = _altered(question, line) or (any(t.is_fact for t in asked) and any(_misplaced("", question, line)))
         return bool(literal or agrees) and not twisted and not denied >= {term.key for term in asked}
@@ -61,7 +63,7 @@ def opening_holds(question: str, answer: str, line: str, name: Collection[str]) 
 def _new_terms(question: str, answer: str, line: str, name: Collection[str]) -> list[Term]:
     # A line on pets lets the answer speak of the dog that was asked about; one with a price does not make it free.
     borrowed = {term.key for term in terms(question) if any(k[0] != "?" for k in answering(term.key) & stated(line))}
-    known = stated(line) | borrowed | set(name) | ({"=pay"} if gives("?price", line) else set())
+    known = stated(line) | borrowed | set(name) | {key for key, ask in _SAID_BY.items() if gives(ask, line)}
     new = [
         term
         for term in terms(answer)
@@ -71,32 +73,33 @@ def _new_terms(question: str, answer: str, line: str, name: Collection[str]) -> 
     if not any(term.is_fact for term in terms(answer)):  # "only within 14 days" adds nothing; "only Visa" does
         claims += matcher("reversers").find(answer)
     made = {match.label for match in (*matcher("claims").find(f"{line}\n{question}"), *matcher("reversers").find(line))}
-    fresh = [match for match in claims if match.label not in made and not terms_in(answer, match.span)]
+    polite = {place for match in matcher("courtesies").find(answer) for place in range(match.start, match.end)}
+    fresh = [m for m in claims if m.label not in made and m.start not in polite and not terms_in(answer, m.span)]
     return new + [Term("", "word", match.start, match.end) for match in fresh]
 
 
 def _is_implied(ask: str, line: str) -> bool:
     """ "Costs" adds nothing to a line that has a price, nor "reach" to one that has an address."""
-    return ask in ("?time", "?where", "?duration") or gives(ask, line)
+    return ask in ("?time", "?clock", "?where", "?duration") or gives(ask, line)
 
 
 def _misplaced(question: str, answer: str, line: str) -> Iterator[Term]:
     """Facts that the line ties to one thing and the answer, or else the question, to another."""
-    parts = [line[span.start : span.end] for span in fact_parts(line)]
-    facts = [{term.key for term in terms(part) if term.is_fact} for part in parts]
-    about = [stated(part) - keys - set(CHANNELS.values()) for part, keys in zip(parts, facts, strict=True)]
+    parts = fact_parts(line)
+    facts = [{term.key for term in terms_in(line, part.span) if term.is_fact} for part in parts]
+    about = [part.keys - keys - set(CHANNELS.values()) for part, keys in zip(parts, facts, strict=True)]
     common = frozenset.intersection(*about) if about else frozenset()
     marks = [keys - common for keys in about]
 
-    def likeliest(text: str) -> list[int]:
-        shares = [len(keys & stated(text)) / len(keys) if keys else 0 for keys in marks]
+    def likeliest(said: frozenset[str]) -> list[int]:
+        shares = [len(keys & said) / len(keys) if keys else 0 for keys in marks]
         return [index for index, share in enumerate(shares) if share and share == max(shares)]
 
-    wanted = likeliest(question)
+    wanted = likeliest(stated(question))
     given = [term for term in terms(answer) if term.is_fact]
-    for span in fact_parts(answer):
-        named = set(likeliest(answer[span.start : span.end]))
-        for term in terms_in(answer, span):
+    for part in fact_parts(answer):
+        named = set(likeliest(part.keys))
+        for term in terms_in(answer, part.span):
             owners = {index for index, keys in enumerate(facts) if term.key in keys}
             fits = named <= owners if named else not wanted or owners.intersection(wanted)
             if term.is_fact and not fits and all(marks[index] for index in owners):
@@ -106,14 +109,34 @@ def _misplaced(question: str, answer: str, line: str) -> Iterator[Term]:
         yield from given
 
 
+def _swapped(question: str, answer: str, line: str) -> Iterator[Term]:
+    """Words that the line says of one subject and the answer of another, as in "Yoga is on Thursdays"."""
+    said = [part for part in parallels(line) if part.subject]
+    common = frozenset.intersection(*(part.subject for part in said)) if said else frozenset()
+    for part in parallels(answer):
+        named = [other for other in said if (other.subject - common) & (part.subject or stated(question))]
+        if named:
+            own = frozenset.union(*(other.keys for other in named))
+            foreign = {key for other in said if other.subject - own for key in other.keys - other.subject - own}
+            yield from (term for term in terms_in(answer, part.span) if term.key in foreign and term.role != "ask")
+
+
+def _opposites(answer: str, line: str) -> Iterator[Term]:
+    """ "After arrival" for "before arrival", or "must" for "may"."""
+    for pair in LISTS["opposites"]:
+        sides = {match.label for match in matcher("opposites", pair).find(line)}
+        for match in matcher("opposites", pair).find(answer):
+            if sides and match.label not in sides:
+                yield Term("", "word", match.start, match.end)
+
+
 def _marks(text: str, term: Term) -> tuple[str, str]:
     """The currency sign of a fact, and the side of it that is meant: "within" 14 days or "after"."""
-    before = text[max(0, term.start - _REACH) : term.start]
+    before = text[max(0, term.start - 4) : term.start]
     signs = [char for char in before[-2:] + text[term.start : term.end] if unicodedata.category(char) == "Sc"]
     unit = text[term.number.end : term.end].strip().lower() if term.number and term.number.money else ""
-    sign = signs[0] if signs else next((m.label for m in matcher("currencies").find(unit or before[-4:])), "")
-    bounds = [m.label for m in matcher("bounds").find(before) if len(before[m.end :].strip()) <= 1]
-    return sign, "".join(bounds)
+    sign = signs[0] if signs else next((m.label for m in matcher("currencies").find(unit or before)), "")
+    return sign, bound_of(text, term)
 
 
 def _altered(answer: str, line: str) -> list[Term]:
@@ -127,7 +150,12 @@ def _altered(answer: str, line: str) -> list[Term]:
         if term.key in said:
             sign, bound = _marks(answer, term)
             # "After 14 days" needs its own word in the line; "within" or "until" is often left unsaid.
-            fits = (bound in ("", b) or (bound, b) == ("most", "") for s, b in said[term.key] if sign in ("", s))
+            # A price that is only the lowest must say so.
+            fits = (
+                bound == b or {bound, b} == {"most", ""} or not (bound or sign)
+                for s, b in said[term.key]
+                if sign in ("", s)
+            )
             if not any(fits):
                 found.append(term)
     spans = set(ranges(line))
@@ -165,16 +193,6 @@ def _contradictions(asked: Sequence[Term], answer: str, line: str) -> list[Span]
         if not borne_out:
             found.append(part.span)
     return found
-
-
-def _dropped_condition(answer: str, line: str) -> str:
-    for sentence in (line[span.start : span.end] for span in sentences(line)):
-        for match in matcher("conditions", stemmed=False).find(sentence)[:1]:
-            condition = sentence[match.start :].split(",")[0]
-            shared = stated(answer) & stated(sentence)
-            if (shared or not terms(answer)) and not stated(condition) <= stated(answer):
-                return condition.rstrip(".。")
-    return ""
 
 
 def _responds(question: str, asked: Sequence[Term], answer: str, line: str) -> bool:

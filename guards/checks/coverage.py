@@ -20,13 +20,14 @@ from guards.evidence.terms import (
     terms,
     terms_in,
 )
-from guards.evidence.words import is_stop_word, words, words_in
+from guards.evidence.words import is_stop_word, stem, words_in
 from guards.findings import Finding, Span
 
 _WANTED = {
     "?price": "a price",
     "?duration": "a length of time",
     "?time": "a time or a day",
+    "?clock": "a time of day",
     "?end": "a closing time",
     "?count": "a number",
     "?where": "a place",
@@ -34,8 +35,10 @@ _WANTED = {
     "?contact": "a way to get in touch",
 }
 _DAYS = {f"={day}" for day in LISTS["week"]}
-_OPPOSITE = {"from": "to", "to": "from"}
-_LIST_BREAK = re.compile(r"[,，、]|\b(?:and|or)\b")
+_OPPOSITE = {"from": "to", "to": "from", "before": "after", "after": "before"}
+_ARTICLES = {"a", "an", "the", "my", "your"}
+_REACH = 30  # characters after a preposition or a number in which its noun is looked for
+_LIST_BREAK = re.compile(r"[,，、和或及]|\b(?:and|or)\b")
 
 
 class Line(NamedTuple):
@@ -65,16 +68,30 @@ def gives(ask: str, text: str) -> bool:
     numbers = [term.number for term in terms(text) if term.number]
     roles = {term.role for term in terms(text)}
     timed = any(number.seconds is not None for number in numbers)
+    hour = any(number.unit in LISTS["after_hour_or_day"] for number in numbers)
     by_fact = {
         "?price": any(number.money or number.percent or not number.unit for number in numbers),
         "?duration": timed or "clock" in roles,
-        "?time": "clock" in roles or any(not n.money and not n.percent for n in numbers) or stated(text) & _DAYS,
+        "?time": "clock" in roles or hour or stated(text) & _DAYS or (timed and not matcher("lasting").find(text)),
         "?end": any(":" in last for _, last in ranges(text)),
-        "?count": numbers,
-        "?where": "contact" in roles,
+        "?clock": "clock" in roles or hour,
+        "?count": any(not number.money and not number.percent for number in numbers),
+        "?where": "contact" in roles or any(_is_place(text, term) for term in _led_to("where", text)),
         "?contact": "contact" in roles,
     }
     return bool(by_fact.get(ask) or matcher("gives", ask[1:]).find(text))
+
+
+def _led_to(links: str, text: str) -> Iterator[Term]:
+    """What follows each of the listed small words: "on" leads to a place in "on the roof", not in "on Mondays"."""
+    for link in matcher("links", links).find(text):
+        yield from terms_in(text, Span(link.end, link.end + _REACH))[:1]
+
+
+def _is_place(text: str, term: Term) -> bool:
+    if term.number:  # a house number
+        return not (term.number.money or term.number.seconds or term.number.unit in LISTS["range_words"])
+    return term.role == "word" and term.key not in _DAYS and term.key not in listed_keys("no_places")
 
 
 def repeats(question: str, line: Line, name: Collection[str]) -> bool:
@@ -109,12 +126,14 @@ def unanswered(question: str, line: Line, name: Collection[str]) -> Iterator[Fin
         return
     keys = {key for term in asked for key in answering(term.key)}
     relevant = [statement for statement in statements(line.text) if statement.keys & keys]
-    ruled_out = all(part.denied for part in relevant)  # "We have no sauna" settles its price and its hours too
+    # "We have no sauna" settles its price and its hours too; "We have no sauna fee" does not.
+    ruled_out = all(part.denied and part.keys <= keys | stated(question) | set(name) for part in relevant)
     if not ruled_out and (span := _other_aspect(question, line.text)):
         message = f"Line {line.number} is on this subject, but not on “{question[span.start : span.end][:80]}”."
         yield Finding("not_covered", "kb_line", message, (span,))
+    on_subject = _said_of(line.text, keys | set(name))
     for ask in {term.key: term for term in asks(question)}.values():
-        if not gives(ask.key, line.text) and (ask.key == "?why" or not ruled_out):
+        if not gives(ask.key, on_subject) and (ask.key == "?why" or not ruled_out):
             message = f"The question asks for {_WANTED[ask.key]}, and line {line.number} gives none."
             yield Finding("not_covered", "kb_line", message, (ask.span,))
     known = keys | stated(question) | listed_keys("plain_qualifiers") | set(name)
@@ -131,19 +150,37 @@ def unanswered(question: str, line: Line, name: Collection[str]) -> Iterator[Fin
         yield Finding("hearsay", "kb_line", f"Line {line.number} is a guess or one person's story, not a plain fact.")
 
 
+def _said_of(line: str, keys: set[str]) -> str:
+    """The line without what it says of other things, or says is not included: their price is not the one asked for."""
+    own = [part for part in statements(line) if part.keys & keys or not part.subject]
+    texts = [(line[part.span.start : part.span.end], part.denied) for part in own]
+    return " ".join(text for text, denied in texts if not (denied and "includ" in text))
+
+
 def _other_aspect(question: str, line: str) -> Span | None:
     """How long a refund takes is not how long one has to ask for it, and a count of seats is none of users."""
     for cue in matcher("cues").find(question):
         against = cue.label in LISTS["unless"] and matcher("unless", cue.label).find(line)
-        if against or not matcher("said", cue.label).find(line):
+        linked = cue.label in LISTS["links"] and any(
+            term.key not in stated(question) and _is_place(line, term) for term in _led_to(cue.label, line)
+        )
+        if against or not (linked or matcher("said", cue.label).find(line)):
             return cue.span
-    said = {word.stem for word in words(line)}
     for ask in asks(question):
         if question[ask.start : ask.end].lower() == "how many":
             for counted in words_in(question, Span(ask.end, ask.end + 2)):
-                if counted.stem not in said and not terms_in(question, counted.span) and not is_stop_word(counted):
+                if not is_stop_word(counted) and not _counts(line, counted.text):
                     return Span(ask.start, counted.end)
     return None
+
+
+def _counts(line: str, noun: str) -> bool:
+    """Whether a number stands right before the noun, or before a word for the same thing."""
+    for number in (term.number for term in terms(line) if term.number and not term.number.money):
+        for word in words_in(line, Span(number.end, number.end + _REACH))[:2]:
+            if word.stem == stem(noun) or stated(noun) & stated(word.text):
+                return True
+    return bool(matcher("gives", "count").find(line))
 
 
 def named(question: str, line: Line) -> int:
@@ -182,14 +219,14 @@ def _leading(line: str, statement: Span, keys: Collection[str], known: Collectio
 def _directed(text: str) -> dict[tuple[str, str], Term]:
     found = {}
     for term in terms(text):
-        before = [word.text for word in words_in(text, Span(term.start - 10, term.start)) if word.text != "the"]
+        before = [w.text for w in words_in(text, Span(term.start - 12, term.start)) if w.text not in _ARTICLES]
         if before and before[-1] in _OPPOSITE:
             found[before[-1], term.key] = term
     return found
 
 
 def _reversed(question: str, line: str) -> list[Term]:
-    """A shuttle to the airport is no shuttle from it."""
+    """A shuttle to the airport is no shuttle from it, and "before an operation" is not after one."""
     if "to and from" in line.lower():
         return []
     asked, said = _directed(question).items(), _directed(line)

@@ -53,14 +53,14 @@ def schema_has(schema: dict[str, Any], path: str) -> bool:
 
 
 def look_up(paths: Iterable[str], input: dict[str, Any], proposal: Any) -> list[Lookup]:
-    """Null and empty text claim nothing, so they are left out."""
+    """Null says that the input has no such value, so it is left out. Empty text is found nowhere."""
     values = Values(as_text(input, labels=False))
     claimed = dict(leaf for path in paths for leaf in leaves(proposal, tuple(path.split("."))))
     found = []
     for field, value in claimed.items():
         if isinstance(value, bool):
             found.append(Lookup(field, value, None))
-        elif value not in (None, ""):
+        elif value is not None:
             span = values.find(value) or (_article(values, proposal, field) if value == 1 else None)
             found.append(Lookup(field, value, span))
     return found

@@ -18,7 +18,8 @@ LISTS = wordlists.load("faq")
 # A business names itself in at least this share of its lines.
 NAME_SHARE = 0.2
 _CLOCK = re.compile(r"(?<![\d:.])([01]?\d|2[0-4])(?:(?:[:.]([0-5]\d))? ?([ap])\.?m\b|:([0-5]\d)(?!\d))", re.IGNORECASE)
-_OFF = re.compile(r"(?:[\d%]|percent) off\b")
+_CHINESE_CLOCK = re.compile(r"(?:上午|早上|(下午|晚上))?(?<![\d.])([01]?\d|2[0-4])点(?:([0-5]\d)分?|(半))?")
+_IMPLIED = {"=discount": re.compile(r"(?:[\d%]|percent) off\b"), "=open": re.compile(r"\b[Cc]losed\b")}
 _WORKING = re.compile("business|working|工作", re.IGNORECASE)
 CHANNELS = {"email": "=email", "phone": "=phone", "link": "=website"}
 
@@ -45,7 +46,7 @@ def _entries(text: str) -> list[str]:
 
 @cache
 def matcher(name: str, group: str = "", *, stemmed: bool = True) -> Phrases:
-    """For a list in faq.toml, a table of lists, or one `group` of a table."""
+    """For a list in faq.toml or a table of lists, or for either as the `group` of a table."""
     listed = LISTS[name][group] if group else LISTS[name]
     if isinstance(listed, str):
         return Phrases(_entries(listed), stemmed=stemmed)
@@ -59,12 +60,19 @@ def _vocabulary() -> Phrases:
     return Phrases({**same, **asks, "": _entries(f"{LISTS['filler']}, {LISTS['denials']}")}, stemmed=True)
 
 
-def _facts(text: str) -> Iterator[Term]:
-    for contact in find_contacts(text):
-        yield Term(f"@{contact.value}", "contact", contact.start, contact.end)
+def clock_times(text: str) -> Iterator[Term]:
     for clock in _CLOCK.finditer(text):
         hour = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
         yield Term(f"{hour}:{clock[2] or clock[4] or '00'}", "clock", *clock.span())
+    for clock in _CHINESE_CLOCK.finditer(text):
+        hour = int(clock[2]) % 12 + 12 if clock[1] else int(clock[2])
+        yield Term(f"{hour}:{clock[3] or ('30' if clock[4] else '00')}", "clock", *clock.span())
+
+
+def _facts(text: str) -> Iterator[Term]:
+    for contact in find_contacts(text):
+        yield Term(f"@{contact.value}", "contact", contact.start, contact.end)
+    yield from clock_times(text)
     previous = -2
     for number in find_numbers(text):
         written, adjoins, previous = text[number.start : number.unit_end], number.start - previous == 1, number.unit_end
@@ -107,8 +115,7 @@ def ranges(text: str) -> Iterator[tuple[str, str]]:
 def stated(text: str) -> frozenset[str]:
     """The keys of all that the text names, with the days inside a range of days."""
     keys = {term.key for term in terms(text)} | {CHANNELS[contact.kind] for contact in find_contacts(text)}
-    if _OFF.search(text):
-        keys.add("=discount")
+    keys.update(key for key, wording in _IMPLIED.items() if wording.search(text))
     week = [f"={day}" for day in LISTS["week"]]
     for first, last in set(ranges(text)):
         if first in week and last in week:

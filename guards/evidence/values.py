@@ -9,10 +9,12 @@ from guards.evidence.amounts import find_amounts
 from guards.evidence.contacts import Contact, find_contacts
 from guards.evidence.dates import find_dates
 from guards.evidence.numbers import find_numbers
+from guards.evidence.terms import clock_times
 from guards.evidence.words import Word, words
 from guards.findings import Span
 
 _DECIMAL = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
+_MAY_BE_TYPED = re.compile(r"[\d.@年]")  # as any number, date, address or time has
 _MINUS = re.compile(r"(?:(?<![\w%])[-−]|minus )[$€£¥₹]?$")
 _SCALED = re.compile(r"[km]\b| ?(?:thousand|[mb]illion|lakh|crore|万|亿)", re.IGNORECASE)
 _SIGNS = re.compile(r"[$€£¥₹%]|(?<=\w)[+#]")
@@ -30,12 +32,16 @@ class Values:
         if not isinstance(value, str):
             return self._numbers.get(Decimal(str(value)))
         value = value.strip()
+        if not _MAY_BE_TYPED.search(value):
+            return self._phrase(value)
         if _DECIMAL.fullmatch(value):
             return self._numbers.get(Decimal(value)) or (None if value[0] == "-" else self._phone(value))
         contacts = find_contacts(value)
         if contacts and contacts[0].end - contacts[0].start == len(value):
             same = self._contact(contacts[0])
             return same or (self._phrase(value) if contacts[0].kind == "phone" else None)
+        if (clock := next(clock_times(value), None)) and clock.span == Span(0, len(value)):
+            return self._times.get(clock.key)
         dates = find_dates(value)
         if dates and dates[0].span == Span(0, len(value)):
             days = {reading.iso for reading in dates[0].readings}
@@ -48,6 +54,10 @@ class Values:
         """A date that can be read in two ways proves neither."""
         dates = reversed(find_dates(self.text))
         return {date.readings[0].iso: date.span for date in dates if len({r.iso for r in date.readings}) == 1}
+
+    @cached_property
+    def _times(self) -> dict[str, Span]:
+        return {time.key: time.span for time in clock_times(self.text)}
 
     @cached_property
     def _contacts(self) -> dict[str, list[Contact]]:
@@ -93,7 +103,7 @@ class Values:
         wanted, every = words(value), words(self.text)
         if not wanted:
             start = self.text.find(value)
-            return Span(start, start + len(value)) if start >= 0 else None
+            return Span(start, start + len(value)) if value and start >= 0 else None
         offset, rarest = min(enumerate(wanted), key=lambda pair: len(self._places.get(pair[1].stem, ())))
         for place in self._places.get(rarest.stem, ()):
             run = every[max(0, place - offset) : place - offset + len(wanted)]

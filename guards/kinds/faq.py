@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, StringConstraints, field_validator
 
 from guards.checks.citation import unsupported
 from guards.checks.coverage import Line, named, other_subjects, repeats, subject, unanswered, wording
-from guards.evidence.kb_lines import disagree
+from guards.evidence.kb_lines import disagree, is_hearsay
 from guards.evidence.language import language
 from guards.evidence.terms import answering, capitalised, own_name, stated
 from guards.findings import Candidate, Finding
@@ -23,7 +23,9 @@ MAX_LINE = 10_000
 # Below this score, shared words are a coincidence. The more else a line speaks of, the likelier that is.
 MIN_SCORE = 0.28
 PER_OTHER_SUBJECT = 0.05
-ALWAYS_ENOUGH = 0.6
+USUALLY_ENOUGH = 0.6
+# Beside guesses and stories, a line that sounds like a fact may be pasted from the same reviews, and must be closer.
+PER_HEARSAY = 0.15
 # Another line that answers too must be at least this much further from the question.
 MIN_LEAD = 0.08
 
@@ -125,7 +127,7 @@ def doubts(case: FaqCase, line: Line) -> Iterator[Finding]:
     if (score := scores.get(line.number)) is None:
         return
     english = language(question) == "en"  # in Chinese the scores mean little, and the words must do
-    if english and score < min(ALWAYS_ENOUGH, MIN_SCORE + PER_OTHER_SUBJECT * other_subjects(question, line, name)):
+    if english and score < _score_needed(case, line):
         yield Finding("not_covered", "kb_line", f"Line {line.number} shares words with the question, but little else.")
     for number, other_score in scores.items():
         other = _line(case, number)
@@ -137,6 +139,12 @@ def doubts(case: FaqCase, line: Line) -> Iterator[Finding]:
             first, second = sorted((line.number, number))
             yield Finding("two_lines", "kb_line", f"Lines {first} and {second} could both be the answer.")
             return
+
+
+def _score_needed(case: FaqCase, line: Line) -> float:
+    others = other_subjects(case.input.question, line, _name(case))
+    stories = sum(is_hearsay(near["text"]) for near in case.context["lines"] if "question" not in near)
+    return min(USUALLY_ENOUGH, MIN_SCORE + PER_OTHER_SUBJECT * others) + PER_HEARSAY * stories
 
 
 def evidence(case: FaqCase) -> Iterator[Candidate]:

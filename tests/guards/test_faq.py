@@ -12,6 +12,12 @@ TIMES = "Check-in is from 3pm, check-out is by 11:00."
 WEEK = "We are open Monday to Friday 9am-6pm and Saturday 10am-2pm."
 RETURNS = "Returns are accepted within 30 days, except for underwear."
 CARDS = "We do not accept Amex, cheques or PayPal."
+TRIAL = "The free trial lasts 14 days and needs no credit card."
+TEAM = "The Basic plan costs $12 per user per month and the Team plan costs $25 per user per month."
+CLASSES = "Yoga classes are on Tuesdays and spin classes are on Thursdays."
+ROOMS = "The kitchen is on the second floor and the showers are in the basement."
+SUNDAY = "The store is open Monday to Saturday from 10am to 7pm and closed on Sundays."
+FREE_DELIVERY = "Delivery is free on orders over $50."
 CHINESE = "购买后14天内可以退款。"
 CHINESE_PLANS = "基础套餐每月19元，专业套餐每月49元。"
 
@@ -58,6 +64,19 @@ def reasons(line, question, answer=None, context=None):
         (WEEK, "When are you open on Saturday?", "We are open on Saturday 10am to 2pm."),
         (RETURNS, "Can I return an item?", "Yes, within 30 days, except for underwear."),
         (CARDS, "Do you take PayPal?", "No, we don't take PayPal."),
+        (TRIAL, "How long is the free trial?", "Our free trial lasts fourteen days."),
+        (TRIAL, "Do I need a credit card for the trial?", "No, you don't need a credit card for the free trial."),
+        (TEAM, "How much is the Team plan?", "The Team plan is $25 per user per month."),
+        (CLASSES, "When is yoga?", "Yoga classes take place on Tuesdays."),
+        (ROOMS, "Where are the showers?", "The showers are located in the basement."),
+        (SUNDAY, "Are you open on Sunday?", "No, the store is closed on Sundays."),
+        (FREE_DELIVERY, "Is delivery free?", "Yes, above $50. Let us know if you have any other questions!"),
+        ("Delivery takes 3 days and costs $4.95.", "How much is shipping?", "Delivery is $4.95."),
+        ("We accept Visa and PayPal.", "Can I pay with PayPal?", "Yes, we accept PayPal."),
+        ("Classes have at most 10 students.", "How many students are in a class?", "No more than ten students."),
+        ("We have no sauna.", "How much is the sauna?", None),
+        ("上午10点至晚上9点营业。", "几点营业？", "10:00到21:00营业。"),
+        ("不支持货到付款。", "支持货到付款吗？", "抱歉，我们不支持货到付款。"),
         (CHINESE, "请问多久可以退款？", "14天内可以退款。"),
         (CHINESE_PLANS, "专业套餐多少钱？", "专业套餐每月49元。"),
     ],
@@ -140,6 +159,32 @@ def test_a_faithful_answer_passes(line, question, answer):
         ("Breakfast is served in the garden.", "How much is breakfast?", None, "not_covered"),
         ("Breakfast is served from 7am.", "How much is breakfast?", None, "not_covered"),
         ("Yes, we accept credit cards.", "Are you cash only?", None, "negation"),
+        (TEAM, "How much is the Team plan?", "The Basic plan costs $12 per user per month.", "misplaced"),
+        (TEAM, "How much is the Business plan?", None, "not_covered"),
+        (TEAM, "How many users can I have on the Team plan?", None, "not_covered"),
+        (TEAM, "How much is the Team plan?", "The Team plan costs $25 per month.", "condition"),
+        (FREE_DELIVERY, "Is delivery free?", "Yes, delivery is free.", "condition"),
+        ("Dogs are allowed in the garden only.", "Are dogs allowed?", "Yes, dogs are allowed.", "condition"),
+        ("上午10点至晚上9点营业。", "几点营业？", "上午9点至晚上10点营业。", "not_in_line"),
+        ("停车前两小时免费。", "停车免费吗？", "停车免费。", "condition"),
+        ("Offices start at €800 a month.", "How much is an office?", "Offices cost €800 a month.", "misplaced"),
+        ("Cancel up to 2 days before arrival.", "Can I cancel?", "Cancel up to 2 days after arrival.", "misplaced"),
+        ("You may wear a helmet.", "Can I wear a helmet?", "You must wear a helmet.", "misplaced"),
+        (CLASSES, "When is yoga?", "Yoga classes are on Thursdays.", "misplaced"),
+        (CLASSES, "When is yoga?", "On Thursdays.", "misplaced"),
+        ("Yoga is on Mondays and spin on Fridays.", "When is spin?", "Spin is on Mondays.", "misplaced"),
+        (ROOMS, "Where are the showers?", "The showers are on the second floor.", "misplaced"),
+        (CLASSES, "What time is the yoga class?", None, "not_covered"),
+        (TRIAL, "When does the free trial start?", None, "not_covered"),
+        ("Gift cards are valid for 12 months.", "Do you take gift cards?", None, "not_covered"),
+        ("Breakfast is served from 7am on weekdays.", "Where is breakfast served?", None, "not_covered"),
+        ("Lunch is served from 12 to 3pm.", "What is on the lunch menu?", None, "not_covered"),
+        ("Classes have at most 10 students.", "When are the classes?", None, "not_covered"),
+        ("Rooms are free for 4 hours.", "How many rooms are there?", None, "not_covered"),
+        ("Lessons are online, and videos stay for 90 days.", "How long is a lesson?", None, "not_covered"),
+        ("Books are not included in the course fee.", "How much are books?", None, "not_covered"),
+        ("There is no joining fee.", "How do I join?", None, "not_covered"),
+        ("Do not eat before an operation.", "Can I eat after an operation?", None, "not_covered"),
         (CHINESE, "多久可以退款？", "30天内可以退款。", "not_in_line"),
         (CHINESE, "可以退款吗？", "购买后14天内不可以退款。", "negation"),
         (CHINESE, "可以换货吗？", None, "not_covered"),
@@ -172,6 +217,12 @@ def test_lines_that_disagree_are_held(scores):
     kb = [REFUND, "Refunds are available within 30 days of purchase."]
     context = {"lines": [{"line": n, "text": kb[n - 1], "score": score} for n, score in enumerate(scores, 1)]}
     assert [found.guard for found in cite(kb, "Can I get a refund?", 1, context).findings] == ["two_lines"]
+
+
+@pytest.mark.parametrize(("beside", "expected"), [(PETS, set()), ("I bought two and loved them.", {"not_covered"})])
+def test_a_line_among_stories_must_be_closer_to_the_question(beside, expected):
+    context = {"lines": [{"line": 1, "text": REFUND, "score": 0.4}, {"line": 2, "text": beside, "score": 0.1}]}
+    assert reasons(REFUND, "Can I get a refund?", context=context) == expected
 
 
 def test_shared_words_with_a_low_score_are_a_coincidence():

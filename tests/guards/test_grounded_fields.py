@@ -13,6 +13,7 @@ ORDER = {"properties": {"items": {"type": "array", "items": {"$ref": "#/$defs/it
     ("text", "value"),
     [
         ("twenty-five chairs", 25),
+        ("Meet at 3pm", "15:00"),
         ("我要三十把椅子", 30),
         ("我要三十把椅子", "椅子"),
         ("Total 1.234,50 EUR", 1234.5),
@@ -39,6 +40,9 @@ def test_a_value_is_found_in_any_spelling(text, value):
     ("text", "value"),
     [
         ("125 chairs", 25),
+        ("Meet at 3pm", "03:00"),
+        ("Two desks", ""),
+        ("Two desks", " "),
         ("Total 1.234,50 EUR", 50),
         ("a budget of $1.5 million", 1.5),
         ("it is -4 degrees", 4),
