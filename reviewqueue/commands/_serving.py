@@ -69,7 +69,7 @@ def serve(
     for variable, value in roles.THRIFT.items():
         os.environ.setdefault(variable, value)
     with until_stopped(), own_folder(name, only_one=name == "up") as folder:
-        commands = {}
+        commands: dict[str, list[str]] = {}
         if web:
             _require_free(web)
             os.environ["REVIEWQUEUE_PUBLIC_URL"] = os.environ.get("REVIEWQUEUE_PUBLIC_URL") or web.url
