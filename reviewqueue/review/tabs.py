@@ -60,4 +60,4 @@ def counts(user: User, jobs: QuerySet[Job]) -> dict[str, int]:
     lists = {name: tab.of(jobs) for name, tab in TABS.items() if name != "all"}
     lists["working"] = jobs.filter(Q(status=Status.QUEUED) | Q(status=Status.RUNNING))
     counted = {name: _Count(rows.values("id")[:COUNT_LIMIT]) for name, rows in lists.items()}
-    return dict(User.objects.filter(id=user.id).values(**counted).get())
+    return dict(zip(counted, User.objects.filter(id=user.id).values_list(*counted.values()).get(), strict=True))

@@ -3,6 +3,11 @@ import pytest
 from tests.review.helpers import ORDERS, signed_in
 
 
+@pytest.fixture(autouse=True)
+def _long_undo_window(settings):
+    settings.UNDO_SECONDS = 600  # the tests end it themselves
+
+
 @pytest.fixture
 def orders(make_workflow, receiver):
     return make_workflow("contract", ORDERS, "orders", endpoint=receiver.url, allowed_hosts=["127.0.0.1"])

@@ -2,7 +2,7 @@ from reviewqueue.jobs.intake import Upload
 from reviewqueue.jobs.models import Job
 from tests.files import text_pdf
 from tests.jobs_helper import run_job, work_off
-from tests.review.helpers import held_invoice, invoice_lines, page_of, text_of
+from tests.review.helpers import approve, end_undo_window, held_invoice, invoice_lines, page_of, text_of
 
 
 def test_the_original_is_only_a_download_and_pages_are_our_own_pictures(first, invoices, ollama):
@@ -37,3 +37,14 @@ def test_a_duplicate_links_to_the_earlier_one(first, invoices):
     earlier, duplicate = held_invoice(invoices), held_invoice(invoices)
     links = page_of(first.get(f"/items/{duplicate.id}/")).xpath("//*[@id='verdict']//a/@href")
     assert links == [f"/items/{earlier.id}/"]
+
+
+def test_the_page_names_the_learned_rules_that_were_used(first, invoices, ollama):
+    def ambiguous(number):
+        text = f"Tidewater Web Care Ltd\nInvoice No: {number}\nDate: 03/04/2026\nTotal $180.00"
+        return run_job(invoices, {"text": text})
+
+    approve(first, ambiguous(1001), invoice_date="4 March 2026")
+    end_undo_window()
+    invoices.refresh_from_db()
+    assert "Learned rule used: Tidewater Web Care Ltd" in text_of(first.get(f"/items/{ambiguous(1002).id}/"))

@@ -149,8 +149,8 @@ class Sheet:
 
     def _fields(self) -> list[Field]:
         output = self.proposal if isinstance(self.proposal, dict) else {}
-        has_parts = isinstance(self.job.output, dict) and not self.was_broken
-        by_id = has_parts and self.recipe.parts(self.job.output).keys() != self.job.output.keys()
+        stored = self.job.output
+        by_id = isinstance(stored, dict) and not self.was_broken and self.recipe.parts(stored).keys() != stored.keys()
         found = fields_of(self.job.guard.contract.schema, output, hidden=self._ours, by_id=by_id)
         if found and (isinstance(self.proposal, dict) or self.was_broken):
             self.proposal = output
