@@ -4,8 +4,11 @@ import json
 from collections import defaultdict
 from itertools import islice
 from pathlib import Path
+from typing import Any, Literal
 
-from guards.cases import read_cases
+from pydantic import BaseModel
+
+from guards.cases import explain, read_cases
 from reviewqueue.insights.evaluation import check_case, not_run
 from reviewqueue.workflows.kinds import Json
 
@@ -34,7 +37,7 @@ def load_cases(path: Path, limit: int | None, changed_settings: Json) -> tuple[l
 def load_results(path: Path, cases: list[Json]) -> list[tuple[Json, Json]]:
     """Each case with its earlier results. Both sides of a comparison must have run the same cases."""
     by_id = defaultdict(list)
-    with path.open("rb") as lines:
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, 1):
             if line.strip():
                 result = _result(line, f"{path}, line {number}")
@@ -44,14 +47,20 @@ def load_results(path: Path, cases: list[Json]) -> list[tuple[Json, Json]]:
     return [(case, result) for case in cases for result in by_id[str(case["id"])]]
 
 
-def _result(line: bytes, place: str) -> Json:
+class _Result(BaseModel):
+    id: Any
+    verdict: Literal["pass", "hold"]
+    output: Any
+    seconds: float = 0
+    prompt_tokens: int = 0
+    output_tokens: int = 0
+
+
+def _result(line: str, place: str) -> Json:
     try:
-        result = json.loads(line)
-    except ValueError:
-        result = None
-    if not isinstance(result, dict) or not result.keys() >= {"id", "verdict", "output"}:
-        raise ValueError(f"{place}: not a result line of `eval`, with id, verdict and output.")
-    return result
+        return _Result.model_validate_json(line).model_dump()
+    except ValueError as error:
+        raise ValueError(f"{place}: not a result line of `eval` ({explain(error)}).") from None
 
 
 def unsteady(results: list[tuple[Json, Json]]) -> int:

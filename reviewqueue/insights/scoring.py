@@ -51,7 +51,7 @@ def table(scores: Sequence[Score]) -> list[list[str]]:
 def _column(score: Score, fields: list[str]) -> dict[str, str]:
     return {
         "Accuracy": _of(score.right, score.labelled),
-        **{f"· {name}": _of(score.field_right[name], score.field_labels[name]) for name in fields},
+        **{f"Accuracy of {name}": _of(score.field_right[name], score.field_labels[name]) for name in fields},
         "Wrong and passed": _of(score.escaped, score.labelled),
         "Right and held": _of(score.false_alarms, score.labelled),
         "Review load": _of(score.held, score.cases),

@@ -40,7 +40,7 @@ def test_results_summary_and_progress(evaluate):
     first = evaluate.results()[0]
     assert (first["id"], first["verdict"], first["output"]) == ("billing", "pass", GOOD)
     assert first.keys() >= {"findings", "origins", "seconds", "prompt_tokens", "output_tokens"}
-    assert "Accuracy 1 of 2 (50%) · category 1 of 2 (50%) Wrong and passed 1 of 2 (50%)" in said
+    assert "Accuracy 1 of 2 (50%) Accuracy of category 1 of 2 (50%) Wrong and passed 1 of 2 (50%)" in said
     assert "Cases: 2 of 2" in said
 
 
@@ -75,6 +75,14 @@ def test_against_earlier_results(evaluate, ollama):
     assert status == 0
     assert "Accuracy 1 of 2 (50%) 2 of 2 (100%)" in said
     assert "no result for 1 of the cases" in evaluate([SORTED[0] | {"id": "new"}], "--against", evaluate.out)[1]
+
+
+@pytest.mark.parametrize("change", [{"verdict": "PASS"}, {"seconds": "slow"}])
+def test_earlier_results_that_cannot_be_read_are_refused(evaluate, change):
+    evaluate.out.write_text(json.dumps({"id": "billing", "verdict": "pass", "output": GOOD} | change))
+    status, said = evaluate(SORTED[:1], "--against", evaluate.out)
+    assert status == 2
+    assert "line 1: not a result line" in said
 
 
 def test_repeats_show_what_is_unsteady(evaluate, ollama):
