@@ -64,11 +64,7 @@ def _new_terms(question: str, answer: str, line: str, name: Collection[str]) -> 
     # A line on pets lets the answer speak of the dog that was asked about; one with a price does not make it free.
     borrowed = {term.key for term in terms(question) if any(k[0] != "?" for k in answering(term.key) & stated(line))}
     known = stated(line) | borrowed | set(name) | {key for key, ask in _SAID_BY.items() if gives(ask, line)}
-    new = [
-        term
-        for term in terms(answer)
-        if term.key not in known and not (term.role == "ask" and term.key != "?why" and _is_implied(term.key, line))
-    ]
+    new = [term for term in terms(answer) if term.key not in known and not _is_implied(term, answer, line)]
     claims = matcher("claims").find(answer)
     if not any(term.is_fact for term in terms(answer)):  # "only within 14 days" adds nothing; "only Visa" does
         claims += matcher("reversers").find(answer)
@@ -78,9 +74,12 @@ def _new_terms(question: str, answer: str, line: str, name: Collection[str]) -> 
     return new + [Term("", "word", match.start, match.end) for match in fresh]
 
 
-def _is_implied(ask: str, line: str) -> bool:
+def _is_implied(term: Term, answer: str, line: str) -> bool:
     """ "Costs" adds nothing to a line that has a price, nor "reach" to one that has an address."""
-    return ask in ("?time", "?clock", "?where", "?duration") or gives(ask, line)
+    is_rate = answer[term.start : term.end].lower() == "hour"  # "$45 an hour", unlike "our hours"
+    if term.role != "ask" or term.key == "?why" or is_rate:
+        return False
+    return term.key in ("?time", "?clock", "?where", "?duration") or gives(term.key, line)
 
 
 def _misplaced(question: str, answer: str, line: str) -> Iterator[Term]:

@@ -164,7 +164,8 @@ def _other_aspect(question: str, line: str) -> Span | None:
         linked = cue.label in LISTS["links"] and any(
             term.key not in stated(question) and _is_place(line, term) for term in _led_to(cue.label, line)
         )
-        if against or not (linked or matcher("said", cue.label).find(line)):
+        said = cue.label not in LISTS["said"] or matcher("said", cue.label).find(line)
+        if against or not (linked or said):
             return cue.span
     for ask in asks(question):
         if question[ask.start : ask.end].lower() == "how many":

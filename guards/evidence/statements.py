@@ -10,7 +10,7 @@ from guards.evidence.terms import matcher, stated, terms, terms_in
 from guards.evidence.words import clauses, negations, phrases, sentences
 from guards.findings import Span
 
-_AND = re.compile(r"\b(?:and|or)\b", re.IGNORECASE)
+_AND = re.compile(r"\b(?:and|or|without)\b", re.IGNORECASE)
 _OPENING = re.compile(
     r"\s*(?:(yes|是的)|no|不是|不行|不可以)\s*(?:[,.!，。！;:–—-]\s*(?:but\b\s*)?(?<!\w-)|$)", re.IGNORECASE
 )
@@ -56,7 +56,9 @@ def _joined(text: str, stands_alone: Callable[[Span], bool]) -> list[Span]:
     complete = False
     for piece in _pieces(text):
         alone = stands_alone(piece)
-        if not parts or piece.start in always or (alone and (complete or _goes_on(text[piece.start : piece.end]))):
+        # "Without" denies only what follows it: "allowed without flash" is allowed.
+        opens = piece.start in always or text.startswith("without ", piece.start)
+        if not parts or opens or (alone and (complete or _goes_on(text[piece.start : piece.end]))):
             parts.append(piece)
             complete = alone
         else:

@@ -14,6 +14,7 @@ from guards.evidence.words import Word, words
 from guards.findings import Span
 
 _DECIMAL = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
+_DIGIT = re.compile(r"\d")
 _MAY_BE_TYPED = re.compile(r"[\d.@年]")  # as any number, date, address or time has
 _MINUS = re.compile(r"(?:(?<![\w%])[-−]|minus )[$€£¥₹]?$")
 _SCALED = re.compile(r"[km]\b| ?(?:thousand|[mb]illion|lakh|crore|万|亿)", re.IGNORECASE)
@@ -77,9 +78,10 @@ class Values:
     def _numbers(self) -> dict[Decimal, Span]:
         """The 15 of a date is no quantity, and neither is the 234 of 1.234,50."""
         text = self.text
-        taken = {place for date in find_dates(text) for place in range(date.span.start, date.span.end)}
+        dates, amounts = (find_dates(text), find_amounts(text)) if _DIGIT.search(text) else ([], [])
+        taken = {place for date in dates for place in range(date.span.start, date.span.end)}
         found: dict[Decimal, Span] = {}
-        for amount in find_amounts(text):
+        for amount in amounts:
             start, end, _ = amount.span
             if amount.formal and not text[start:end].isdigit() and start not in taken and not _SCALED.match(text, end):
                 found.setdefault(amount.value, amount.span)

@@ -17,6 +17,7 @@ TEAM = "The Basic plan costs $12 per user per month and the Team plan costs $25 
 CLASSES = "Yoga classes are on Tuesdays and spin classes are on Thursdays."
 ROOMS = "The kitchen is on the second floor and the showers are in the basement."
 SUNDAY = "The store is open Monday to Saturday from 10am to 7pm and closed on Sundays."
+PHOTOS = "Photos are allowed without flash."
 FREE_DELIVERY = "Delivery is free on orders over $50."
 CHINESE = "购买后14天内可以退款。"
 CHINESE_PLANS = "基础套餐每月19元，专业套餐每月49元。"
@@ -76,6 +77,8 @@ def reasons(line, question, answer=None, context=None):
         ("Classes have at most 10 students.", "How many students are in a class?", "No more than ten students."),
         ("We have no sauna.", "How much is the sauna?", None),
         ("上午10点至晚上9点营业。", "几点营业？", "10:00到21:00营业。"),
+        (PHOTOS, "Are photos allowed?", "Yes, photos are allowed without flash."),
+        ("Bikes cost $9 per hour.", "How much is a bike?", "Bikes cost $9 an hour."),
         ("不支持货到付款。", "支持货到付款吗？", "抱歉，我们不支持货到付款。"),
         (CHINESE, "请问多久可以退款？", "14天内可以退款。"),
         (CHINESE_PLANS, "专业套餐多少钱？", "专业套餐每月49元。"),
@@ -166,6 +169,12 @@ def test_a_faithful_answer_passes(line, question, answer):
         (FREE_DELIVERY, "Is delivery free?", "Yes, delivery is free.", "condition"),
         ("Dogs are allowed in the garden only.", "Are dogs allowed?", "Yes, dogs are allowed.", "condition"),
         ("上午10点至晚上9点营业。", "几点营业？", "上午9点至晚上10点营业。", "not_in_line"),
+        ("Bikes cost $45 a day.", "How much is a bike?", "Bikes cost $45 an hour.", "not_in_line"),
+        (PHOTOS, "Are photos allowed?", "No, photos are not allowed.", "negation"),
+        (PHOTOS, "Are photos allowed?", "Photos are allowed with flash.", "negation"),
+        (PHOTOS, "Are photos allowed?", "Photos are allowed.", "condition"),
+        ("Tours must be booked two weeks in advance.", "How long is a tour?", None, "not_covered"),
+        ("The gift shop is on the ground floor.", "What does the gift shop sell?", None, "not_covered"),
         ("停车前两小时免费。", "停车免费吗？", "停车免费。", "condition"),
         ("Offices start at €800 a month.", "How much is an office?", "Offices cost €800 a month.", "misplaced"),
         ("Cancel up to 2 days before arrival.", "Can I cancel?", "Cancel up to 2 days after arrival.", "misplaced"),
