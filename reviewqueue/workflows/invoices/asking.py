@@ -33,7 +33,7 @@ _EXAMPLE = {
 def ask(task: Task, answers: Mapping[str, Answer], fields: Sequence[str]) -> dict[str, Any] | str:
     """The model's value for each of `fields`, or its raw text if that is not the list asked for."""
     shown = {field: _worth_showing(answers[field]) for field in fields}
-    items = [{"enum": _choices(field, shown)} for field in fields]
+    items = [{"enum": _choices(field, shown, answers[field])} for field in fields]
     schema = {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
     lines = (_line(task.input.text, field, option) for field, options in shown.items() for option in options)
     messages = [*_opening(task, fields), {"role": "user", "content": "\n".join(dict.fromkeys(lines)) or "-"}]
@@ -53,13 +53,13 @@ def _worth_showing(answer: Answer) -> list[Option]:
     return [answer.best] if answer.best else []
 
 
-def _choices(field: str, shown: Mapping[str, list[Option]]) -> list[str | None]:
-    """Any value shown that is of the field's type."""
+def _choices(field: str, shown: Mapping[str, list[Option]], answer: Answer) -> list[str | None]:
+    """Any value shown that is of the field's type. Null is offered only where the field may well be absent."""
     alike = next((group for group in _ALIKE if field in group), ())
     values = [option.value for option in distinct(o for name in (field, *alike) for o in shown.get(name, ()))]
     if not shown[field]:
         return [None]
-    return [*values] if field in ALWAYS_PRINTED else [*values, None]
+    return [*values] if field in ALWAYS_PRINTED or not answer.doubt else [*values, None]
 
 
 def _opening(task: Task, fields: Sequence[str]) -> list[Message]:
