@@ -19,13 +19,15 @@ BATCH = 500
 
 
 def purge_old_sources() -> None:
-    """Results and lessons stay. A job that still waits for a person or a receiver is left alone."""
+    """Results and lessons stay. A job that still waits for a decision or a receiver is left alone."""
     if not settings.RETENTION_DAYS:
         return
     undelivered = Delivery.objects.filter(job_id=OuterRef("id")).exclude(status=Delivery.Status.DELIVERED)
     before = timezone.now() - timedelta(days=settings.RETENTION_DAYS)
-    old = Job.objects.filter(~Exists(undelivered), decided_at__lt=before, erased_at=None, tray=Tray.NONE)
-    for job in old.only("status", "stamp", "workflow", "updated_at")[:BATCH]:
+    old = Job.objects.filter(~Exists(undelivered), decided_at__lt=before, erased_at=None)
+    old = old.only("status", "stamp", "workflow", "updated_at")
+    # An audit or a fallback has gone out already, and may never be looked at. A query each, for the indexes' sake.
+    for job in [job for tray in (Tray.NONE, Tray.AUDIT, Tray.FALLBACK) for job in old.filter(tray=tray)[:BATCH]]:
         with contextlib.suppress(Stale), transaction.atomic():
             _remove_source(job, updated_at=job.updated_at)  # its result is as it was, so callers see no change
             record(job, "purged")

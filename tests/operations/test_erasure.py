@@ -56,7 +56,7 @@ def test_retention_is_off_by_default_and_then_keeps_results_and_whatever_waits(
     old = run_job(invoices, file=Upload("a.pdf", files.text_pdf()))
     run_job(invoices, {"text": text.format(5521)}, callback_url=receiver.url)
     run_job(invoices, {"text": "no invoice"})
-    Job.objects.filter(status="approved").update(decided_at=timezone.now() - timedelta(days=31), tray="")
+    Job.objects.filter(status="approved").update(decided_at=timezone.now() - timedelta(days=31), tray="audit")
     run_job(invoices, {"text": text.format(5522)})
     work_off()
     purge_old_sources()

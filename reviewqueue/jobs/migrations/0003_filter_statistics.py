@@ -6,5 +6,5 @@ FORWARD = "CREATE STATISTICS job_filters (mcv) ON workflow_id, status, tray, ori
 
 
 class Migration(migrations.Migration):
-    dependencies = [("jobs", "0005_rejected_index")]
+    dependencies = [("jobs", "0002_history_is_fixed")]
     operations = [migrations.RunSQL(FORWARD, "DROP STATISTICS job_filters")]
