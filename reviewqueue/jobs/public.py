@@ -32,7 +32,7 @@ def describe(job: Job, findings: Iterable[dict[str, Any]]) -> dict[str, Any]:
 
 def describe_all(jobs: list[Job]) -> list[dict[str, Any]]:
     findings: dict[int | None, list[Any]] = {job.attempt_id: [] for job in jobs}
-    if attempts := findings.keys() - {None}:
+    if attempts := [id for id in findings if id]:
         for finding in Finding.objects.filter(attempt_id__in=attempts).values("attempt_id", *FINDING_FIELDS):
             findings[finding["attempt_id"]].append(finding)
     return [describe(job, findings[job.attempt_id]) for job in jobs]

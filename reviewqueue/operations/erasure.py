@@ -52,8 +52,8 @@ def erase(job: Job, *, actor: str) -> None:
 def _remove_source(job: Job, **columns: object) -> None:
     if not job.is_decided:
         raise Stale("Approve or reject it first.")
-    emptied = {"input": {}, "given_output": None, "has_file": False, "headline": "", "why": "", "tray": Tray.NONE}
-    move(job, Status(job.status), erased_at=timezone.now(), **emptied, **columns)
+    emptied = {"given_output": None, "has_file": False, "headline": "", "why": "", "tray": Tray.NONE}
+    move(job, Status(job.status), erased_at=timezone.now(), input={}, **emptied, **columns)
     SourceFile.objects.filter(job=job).delete()
     job.attempts.update(calls=[], raw_output=None, context={}, output=None, origins={})
     Finding.objects.filter(attempt__job=job).update(message="(erased)", value=None, spans=[])

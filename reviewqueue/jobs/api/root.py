@@ -19,9 +19,9 @@ api.add_router("", reading.router)
 
 def public_urls() -> tuple[Any, str, str]:
     """Tokens guard these, not the sign-in page."""
-    urls = api.urls
+    urls: tuple[Any, str, str] = api.urls
     for pattern in urls[0]:
-        login_not_required(pattern.callback)  # type: ignore[union-attr]
+        login_not_required(pattern.callback)
     return urls
 
 
