@@ -69,6 +69,8 @@ def _choices(text: str, fact: str, mentions: list[Mention]) -> Json:
         quote = _NOT_QUOTED.sub(" ", text[mention.span.start : mention.span.end]).strip()
         if fact == "is_decision_maker" and not mention.sure:
             choices["decides"] = True  # copying "manager" would be no opinion on whether a manager decides
+        elif fact == "is_decision_maker" and quote.lower().startswith("i "):
+            choices |= dict.fromkeys(["owner", "Owner", "decides"], True)  # "I own a clinic" has no title to copy
         else:
             choices = dict.fromkeys([quote, quote.removeprefix("a ")], mention.value) | choices
     return choices | {"none": NOTHING_STATED[fact]}
