@@ -151,3 +151,20 @@ def test_an_einvoice_does_not_hide_a_second_invoice_or_an_order():
 def test_a_credit_note_with_positive_amounts_is_owed_to_the_buyer():
     output = judged(PLAIN, context={"einvoice": XML | {"document_type": "credit_note", "amount_due": None}}).output
     assert (output["total"], output["amount_due"]) == ("1368.00", "-1368.00")
+
+
+def test_a_branch_in_brackets_may_be_left_out_of_the_name():
+    text = "IronWorks Gym (Koramangala branch)\nReceipt: R-00917\nDate: 21 August 2026\nTotal Rs 4,500.00"
+    assert judged(text, vendor="IronWorks Gym").passed
+    assert not judged(text, vendor="Koramangala").passed
+
+
+def test_a_gross_amount_that_leads_to_the_total_may_be_given_as_the_subtotal():
+    text = "Larch Medicals\nCash Memo No. 3391\nDate: 21 July 2026\nGross 210.00\nDiscount 21.00\nNet Amount ₹189.00"
+    assert judged(text, invoice_number="3391", subtotal="210.00", total="189.00").passed
+    assert not judged(text, subtotal="21.00").passed
+
+
+def test_a_tax_that_is_only_said_to_be_included_is_no_total():
+    text = "CityPark Ltd\n14 May 2026\nParking fee £12.00\nincl. VAT 20% £2.00\nPaid by card £12.00"
+    assert own_reading(text).items() >= {"tax": "2.00", "total": "12.00"}.items()

@@ -1,7 +1,7 @@
 """The invoice date and the due date, and whether the day or the month comes first."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from guards.evidence.dates import PrintedDate
@@ -19,6 +19,7 @@ _RANGE = re.compile(r" {0,2}(?:[-–—~]|to|bis|au|al|a|t/m|tot|through|至) {0
 _OPEN_RANGE = re.compile(r"(?:[^\W\d] \d\d?|\d\d? [^\W\d]{3,9}|\d\.) ?(?:[-–—]|to|bis) ?$")
 _CLAUSE = re.compile(r"(?:(?![,.;] |  )[^\n\x01]){0,60}")
 _EARLIER_FIELD = re.compile(r".*: ?\S+ (?=[^\W\d][^:]*:)")
+_LONGEST_TERM = timedelta(days=120)
 _DOCUMENT = ("invoice", "receipt", "credit", "document")
 
 
@@ -36,10 +37,7 @@ def read_dates(
     sheet: Sheet, title: Title, countries: set[str], order: str | None, at_till: bool
 ) -> tuple[Answer, Answer]:
     dates = _with_roles(sheet, at_till, title.kind == "credit_note")
-    tier = next((tier for tier in _TIERS if any(dated.role == tier for dated in dates)), "")
-    own = [dated for dated in dates if dated.role == tier]
-    if at_till and len(dates) == 1 and dates[0].role == "other":
-        own = dates  # a receipt's only date is that of the ride or the delivery
+    own = _own_dates(sheet, title, dates, at_till)
     due = [dated for dated in dates if dated.role == "due"]
     order, likeliest = _order(sheet, countries, order, own[:1] + due[:1])
     rest = sorted(dates, key=lambda dated: _TIERS.index(dated.role) if dated.role in _TIERS else len(_TIERS))
@@ -49,11 +47,36 @@ def read_dates(
     payable = _answer(due, dates[::-1], order, likeliest, "due date")
     if issued.value and payable.value and payable.value < issued.value:
         payable = Answer(payable.best, payable.others, doubt=unsettled("The due date is before the invoice date."))
+    if issued.value and payable.value and all(dated.label.unknown for dated in due):
+        term = date.fromisoformat(payable.value) - date.fromisoformat(issued.value)
+        if term > _LONGEST_TERM:  # "Next booster due", a year on
+            payable = Answer(payable.best, payable.others, doubt=unsettled("Something other than payment may be due."))
     if issued.value and not due and not at_till:
         later = [d for d in dates if d.role in ("bare", "minor") and d.options(likeliest)[0].value > issued.value]
         if any(_may_be_due(sheet, dated) for dated in later):
             payable = Answer(None, payable.others, doubt=unsettled("A later date is printed, which may be a due date."))
     return issued, payable
+
+
+def _own_dates(sheet: Sheet, title: Title, dates: list[Dated], at_till: bool) -> list[Dated]:
+    """Those with the best claim to be the invoice date. If they differ, it is in doubt."""
+    tier = next((tier for tier in _TIERS if any(dated.role == tier for dated in dates)), "")
+    own = [dated for dated in dates if dated.role == tier]
+    events = [d for d in dates if d.role == "other" and not d.label.has("validity", "discount", "previous")]
+    if at_till:
+        return own or (events if len(dates) == 1 else [])  # a receipt's only date is that of the ride or the delivery
+    if tier == "bare" and all(_under_unknown_label(sheet, dated) for dated in own):
+        return own + [dated for dated in dates if dated.role == "minor" and dated.label.has("date")]
+    if tier == "minor" and title.kind == "invoice" and all(dated.label.has("order") for dated in own):
+        return own + events  # it may have been billed when it was sent
+    return own
+
+
+def _under_unknown_label(sheet: Sheet, dated: Dated) -> bool:
+    """ "Collected 15/04/2026" is no likelier the invoice's date than the order's is, but "Leeds, 15/04/2026" is."""
+    start, label = dated.printed.span.start, dated.label
+    after_place = "," in sheet.text[max(0, start - 3) : start]
+    return bool(label.unknown) and not label.has("dated", *_DOCUMENT) and not after_place
 
 
 def _may_be_due(sheet: Sheet, dated: Dated) -> bool:
@@ -94,11 +117,18 @@ def _with_roles(sheet: Sheet, at_till: bool, is_credit_note: bool) -> list[Dated
             role = "timed"
         elif role == "due" and _rest_of_clause(sheet, end).has("discount"):
             role = "other"  # "pay by 13.06.2025 and take 2% off"
-        elif role == "minor" and label.has("until") and _rest_of_clause(sheet, end).has("due"):
+        elif role == "minor" and label.has("until") and _sentence_says_due(sheet, printed, floor):
             role = "due"
         found.append(Dated(printed, label, role))
         floor = end
     return found
+
+
+def _sentence_says_due(sheet: Sheet, printed: PrintedDate, floor: int) -> bool:
+    """As in "bis 12.03.2026 zu zahlen" and "Please pay within 14 days, by 23 October 2026"."""
+    start, end, _ = printed.span
+    before = sheet.label(max(floor, sheet.cell_at(start).start), start)
+    return _rest_of_clause(sheet, end).has("due") or (_role(before) == "due" and ". " not in before.text)
 
 
 def _rest_of_clause(sheet: Sheet, end: int) -> Label:
@@ -146,7 +176,7 @@ def _role(label: Label) -> str:
         return "minor" if label.unknown else "date"
     if has("until"):
         return "minor"
-    return "other" if has("other") and not re.search(r"\d", label.text) else "bare"
+    return "other" if has("other") and not re.search(r"\d\S*$", label.text) else "bare"
 
 
 def _order(sheet: Sheet, countries: set[str], setting: str | None, pair: list[Dated]) -> tuple[str | None, str]:

@@ -13,6 +13,7 @@ from guards.evidence.invoice.sheet import DATE_MASK, Cell, Label, Sheet
 HIGHEST_TAX_SHARE = Decimal("0.35")
 WIDEST_ROW = 12
 _HOLDS_A_VALUE = re.compile(rf"{DATE_MASK}|\d{{3}}")
+_MASKED_CARD = re.compile(r"[*xX•]{2}[ -]?$")
 _HEADED = ("total", "due", "net", "tax", "prepaid", "amount")
 
 
@@ -52,7 +53,7 @@ def _is_quantity(sheet: Sheet, amount: Amount) -> bool:
     end = amount.span.end
     if not amount.formal or amount.mark or sheet.text[end : end + 1] != " ":
         return False
-    return any("count" in term.tags for term in sheet.terms_in(end, end + 2))
+    return any(not term.tags.isdisjoint(("count", "unit")) for term in sheet.terms_in(end, end + 2))
 
 
 def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int, Amount]) -> list[Figure]:
@@ -65,7 +66,7 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
             role = role_of(label)
             if role == "tax" and label.has("base") and len(run) == 1 and _follows_closely(sheet, run[0]):
                 role = "base"  # "VAT 20% on 80.00"
-            if role == "total" and figures and figures[-1].row == row and _is_suggested_tip(figures[-1]):
+            if _is_suggested_tip(sheet, row, role, figures[-1:]):
                 role = "count"
             if role == "total" and _brackets_its_tax(sheet, label, run):
                 figures.append(Figure(run.pop(0), label._replace(tags=frozenset({"tax"})), "tax", row, False))
@@ -73,7 +74,7 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
             if row in tax_rows:
                 headed = [figure._replace(role="base") if figure.role == "tax" else figure for figure in headed]
             figures += headed or [_figure(sheet, label, role, row, run, tax_rows.get(row))]
-    return _without_items(_with_contained_tax(figures))
+    return _with_change(_without_items(_with_contained_tax(figures)))
 
 
 def _brackets_its_tax(sheet: Sheet, label: Label, run: list[Amount]) -> bool:
@@ -81,9 +82,13 @@ def _brackets_its_tax(sheet: Sheet, label: Label, run: list[Amount]) -> bool:
     return len(run) == 2 and label.has("tax") and ")" in sheet.text[run[0].span.end : run[1].span.start]
 
 
-def _is_suggested_tip(figure: Figure) -> bool:
-    """As in "18%: tip 14.40, total 101.50"."""
-    return figure.role == "fee" and "%" in figure.label.text
+def _is_suggested_tip(sheet: Sheet, row: int, role: Role, before: list[Figure]) -> bool:
+    """As in "18%: tip 14.40, total 101.50", or any percentage under "Suggested gratuity"."""
+    if role == "tax" or "%" not in sheet.label_of_row(row).text:
+        return False
+    if role == "total" and any(figure.row == row and figure.role in ("fee", "") for figure in before):
+        return True
+    return any(sheet.label_of_row(above).has("suggested") for above in range(max(0, row - 4), row + 1))
 
 
 def _follows_closely(sheet: Sheet, amount: Amount) -> bool:
@@ -114,6 +119,8 @@ def _whole_number(sheet: Sheet, row: int, amount: Amount) -> list[tuple[Label, l
     """A number without cents or currency is money only at the end of a line that plainly says so."""
     digits = sheet.text[amount.span.start : amount.span.end]
     if sheet.text[amount.span.end : sheet.rows[row][-1].end].strip("/-,.") or len(digits) > 9 or digits[0] == "0":
+        return []
+    if _MASKED_CARD.search(sheet.text[max(0, amount.span.start - 4) : amount.span.start]):
         return []
     label = sheet.label_before(amount.span.start)
     if label.unknown or label.has("number", "register", "tax_id", "date", "other", "days") or not role_of(label):
@@ -157,7 +164,9 @@ def _under_headings(sheet: Sheet, row: int, run: list[Amount]) -> list[Figure]:
             label = sheet.label_of(cell)
             near = row - cell.row <= len(parts) + 3
             adds_up = not parts or sum(parts) == amount.value
-            if near and adds_up and role_of(label) in _HEADED and _is_heading(sheet, cell):
+            alone = len(sheet.rows[cell.row]) == 1 and row == cell.row + 1 and not label.unknown
+            headed = role_of(label) in _HEADED or (alone and role_of(label) in ("paid", "change"))
+            if near and adds_up and headed and _is_heading(sheet, cell):
                 more = not parts and sheet.below(own) in sheet.money_cells and len(sheet.rows[cell.row]) > 1
                 role = "base" if more else role_of(label)
                 found.append(Figure(amount, label, role, row, bool(label.unknown) or amount.spaced))
@@ -171,14 +180,31 @@ def _is_heading(sheet: Sheet, cell: Cell) -> bool:
         return False
     above = takewhile(lambda row: row not in sheet.money_rows, range(cell.row - 1, max(-1, cell.row - 4), -1))
     rows = [*above, cell.row, *({cell.row + 1} - sheet.money_rows)]
-    return not any(
-        sheet.label_of(other).has("heading", "count") for row in rows for other in sheet.rows[row][:WIDEST_ROW]
-    )
+    labels = (sheet.label_of(other) for row in rows for other in sheet.rows[row][:WIDEST_ROW])
+    return not any(label.has("heading", "count") and not label.text[-1:].isdigit() for label in labels)
+
+
+def _is_bare_tax(label: Label) -> bool:
+    return label.has("tax") and not label.has("total", "grand", "amount")
+
+
+def _with_change(figures: list[Figure]) -> list[Figure]:
+    """What a till gives back may be called a balance or a refund. It is the tender less the total."""
+    return figures[:2] + [
+        back._replace(role="change") if _is_given_back(total, tender, back) else back
+        for total, tender, back in zip(figures, figures[1:], figures[2:], strict=False)
+    ]
+
+
+def _is_given_back(total: Figure, tender: Figure, back: Figure) -> bool:
+    in_order = total.role in ("total", "due") and tender.role == "paid" and back.role in ("due", "")
+    return in_order and back.value > 0 and tender.value - back.value == total.value
 
 
 def _with_contained_tax(figures: list[Figure]) -> list[Figure]:
     """ "Total includes GST" and "Total, GST included" read alike; the size of the amount tells them apart."""
-    largest = max((abs(figure.value) for figure in figures if figure.role in ("total", "due", "net")), default=0)
+    sums = [f for f in figures if f.role in ("due", "net") or (f.role == "total" and not _is_bare_tax(f.label))]
+    largest = max((abs(figure.value) for figure in sums), default=0)
     largest = largest or max((abs(figure.value) for figure in figures), default=0)
     settled = []
     for figure in figures:

@@ -13,6 +13,7 @@ _MOST_NAMES = 40
 _DOMAIN = re.compile(r"(?:@|www\.|//)(?:[\w-]{1,30}\.)?([\w-]{4,40})\.(?!\d)(?:com?\.)?[a-z]{2,10}\b", re.IGNORECASE)
 _SENDER_LINE = re.compile(r"(?: ?[-–*,\t]| *[•·●∙]) ?.{4,60}\d{4}")
 _REGISTRATION = re.compile(r"[(<]?[A-Z]{0,3} ?\d{5,}[ .-]*[A-Z]?[)>]?")
+_CODE_IN_LINE = re.compile(r" \d{1,3}[A-Z]")
 _POSTCODE_AND_TOWN = re.compile(r"(?:^|, )\d{4,5} [A-ZÄÖÜ]\w", re.MULTILINE)
 
 
@@ -35,7 +36,7 @@ def find_top_names(sheet: Sheet, of_buyer: set[Cell]) -> list[Name]:
             break
         cells = [cell for cell in row[:4] if cell not in of_buyer and not _belongs_to_field(sheet, cell)]
         names = [whole(sheet, name) for cell in cells if (name := name_in(sheet, cell))]
-        names = [name for name in names if not found or name.legal or not _reads_as_address(sheet, name)]
+        names = [name for name in names if not found or name.legal or not _describes_another(sheet, name)]
         label = sheet.label_of_row(number)
         is_field = any(char.isdigit() or char in f":{DATE_MASK}" for char in sheet.masked[row[0].start : row[-1].end])
         if found and not names and (is_field or label.has("address", "contact", "invoice") or label.unknown > 1):
@@ -53,8 +54,13 @@ def _belongs_to_field(sheet: Sheet, cell: Cell) -> bool:
     return cell != row[0] and sheet.masked[row[row.index(cell) - 1].end - 1] == ":"
 
 
-def _reads_as_address(sheet: Sheet, name: Name) -> bool:
-    return sheet.masked.startswith(", ", name.span.end)
+def _describes_another(sheet: Sheet, name: Name) -> bool:
+    """Below a name, this is its address, its licence or the rest of a title."""
+    if sheet.masked.startswith(", ", name.span.end):
+        return True
+    has_code = _CODE_IN_LINE.search(sheet.masked, name.span.start, name.cell.end)
+    in_small_letters = name.text.islower() or sheet.masked[name.span.end : name.cell.end].lstrip()[:1].islower()
+    return bool(has_code or in_small_letters) and not sheet.label_of(name.cell).has("trade")
 
 
 def sender_marks(
@@ -153,4 +159,6 @@ def may_be_recipient(sheet: Sheet, name: Name) -> bool:
         return True  # the small print is of a sender whose name is not in it
     starts = [term.start for term in sheet.terms if "address" in term.tags]
     starts += [match.start() for match in _POSTCODE_AND_TOWN.finditer(sheet.masked)]
-    return any(row > name.cell.row + 3 for row in {sheet.cell_at(start).row for start in starts} - sheet.money_rows)
+    # A page in columns always addresses its buyer, so there even the only address may be the buyer's.
+    own_rows = name.cell.row + 3 if sheet.is_narrow else name.cell.row
+    return any(row > own_rows for row in {sheet.cell_at(start).row for start in starts} - sheet.money_rows)

@@ -10,6 +10,7 @@ from guards.evidence.invoice.words import Term, find_terms, fold, key, plain
 from guards.findings import Span
 
 LONGEST_NAME = 90
+_GREETING_ROWS = 2
 # Where a name ends and its address, registration or slogan begins.
 _BREAK = re.compile(r" [-–—•·●∙*/] |[•·●]|, |,$| ?\((?=[^)]{0,20}\d{4})| \d{5,}| ?<|\x01")
 _LEAD = re.compile(r"(?:#\d+ )?[\s:*=~_#•·,.)-]*")
@@ -61,6 +62,8 @@ def same_name(printed: str, proposed: str) -> bool:
 
 
 def is_form(sheet: Sheet, term: Term) -> bool:
+    if sheet.in_code(term):
+        return False
     if "form" in term.tags:
         return True
     word, cell = sheet.text[term.start : term.end], sheet.cell_at(term.start)
@@ -71,14 +74,16 @@ def is_form(sheet: Sheet, term: Term) -> bool:
     after = sheet.masked[term.end : min(cell.end, term.end + 4)]
     before = sheet.masked[max(cell.start, term.start - 3) : term.start].strip()
     spelled_out = "." in word or "incl" in term.tags or before.endswith("&")
-    in_capitals = spelled_out or (word.isupper() and not before.endswith(","))  # "Denver, CO" is no company
+    abbreviated = word.isupper() or (word == "Co" and after.startswith("."))
+    in_capitals = spelled_out or (abbreviated and not before.endswith(","))  # "Denver, CO" is no company
     ends_name = not re.match(r"\.? ?[A-Za-z:]|[-/\d]", after) or word in ("AG", "Inc", "B.V")
+    ends_name = ends_name or any("register" in later.tags for later in sheet.terms_in(term.end, term.end + 2))
     return in_capitals and ends_name and not before[-1:].isdigit() and before[-1:] not in ("(", "/", "-")
 
 
 def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "") -> Name | None:
     """The name that a cell begins with, at `start`, if it begins with one."""
-    lead = _LEAD.match(sheet.masked, cell.start if start is None else start, cell.end)
+    lead = _LEAD.match(sheet.masked, _after_lead_in(sheet, cell) if start is None else start, cell.end)
     start = lead.end() if lead else cell.start
     limit = min(cell.end, start + LONGEST_NAME)
     terms = sheet.terms_in(start, limit)
@@ -101,9 +106,30 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
         return None
     if not legal and (_STATE_AND_ZIP.match(sheet.masked, end, cell.end) or sheet.masked[end - 1] == ":"):
         return None
+    if not legal and _labels_a_field(sheet, cell, terms, end):
+        return None
     if not _reads_as_name(sheet, text, terms, legal):
         return None
     return Name(text, Span(start, start + len(text)), cell, legal, label)
+
+
+def _after_lead_in(sheet: Sheet, cell: Cell) -> int:
+    """A first line may be a sentence: "Invoice 12 from Larch", "Thank you for shopping at Larch"."""
+    if cell.row <= _GREETING_ROWS:
+        for term in sheet.terms_in(cell.start, min(cell.end, cell.start + LONGEST_NAME)):
+            before = sheet.label(cell.start, term.start)
+            if "lead_in" in term.tags and ("greeting" in term.tags or before.has("greeting")):
+                return term.end
+            if "seller" in term.tags and before.has("invoice", "receipt") and not before.has("other"):
+                return term.end
+    return cell.start
+
+
+def _labels_a_field(sheet: Sheet, cell: Cell, terms: list[Term], end: int) -> bool:
+    """As in "Fakturanr / Invoice no: 30412" and "PNR 4412098871"."""
+    rest = sheet.masked[end : min(cell.end, end + 40)]
+    one_word = len(terms) == 1 and not terms[0].tags
+    return bool(re.match(r" / [^:\d]+:", rest) or (one_word and re.fullmatch(r" \d{5,}", rest)))
 
 
 def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> bool:
@@ -145,6 +171,9 @@ def whole(sheet: Sheet, name: Name) -> Name:
 
 def _continues(sheet: Sheet, first: Name, second: Name) -> bool:
     if first.text.endswith("&") or first.text.count("(") > first.text.count(")"):
+        return True
+    above = sheet.terms_in(first.span.start, first.span.end)
+    if above and ("and" in above[-1].tags or (second.legal and all("trade" in term.tags for term in above))):
         return True
     outside_brackets = second.text.partition("(")[0]
     terms = sheet.terms_in(second.span.start, second.span.start + len(outside_brackets))

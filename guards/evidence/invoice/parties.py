@@ -52,8 +52,10 @@ def find_blocks(sheet: Sheet) -> list[Block]:
         name = _name(sheet, members, label, end)
         # "Attn" is the second line of an address, below the company.
         above = next(sheet.column(cell, -1, 1), None) if label.has("attention") else None
-        if above and abs(above.left - cell.left) < 3 and (company := name_in(sheet, above)) and above.row:
-            members, name = [above, *members], company
+        if above and abs(above.left - cell.left) < 3 and (company := name_in(sheet, above)):
+            # A typed note opens with its sender, but a page may open with a logo that has no text.
+            opens_note = not above.row and (sheet.is_narrow or cell.row in sheet.after_blank)
+            members, name = (members, name) if opens_note else ([above, *members], company)
         blocks.append(Block(side, members, name))
     return blocks
 
@@ -135,7 +137,9 @@ def _name(sheet: Sheet, members: list[Cell], label: Label, end: int) -> Name | N
             field = sheet.label(start, colon)
             wanted, start = field.has("name") and not field.unknown, colon + 1
         if wanted and start < cell.end and (name := name_in(sheet, cell, start, label.text)):
-            found.append(name)
+            # Two lines below the label, "Whitefield, Bangalore" is the address of a name that is missing.
+            is_address = cell.row > members[0].row + 1 and sheet.masked.startswith(", ", name.span.end)
+            found += [name] if name.legal or not is_address else []
         wanted = wanted or start < cell.end or colon < 0
     first = found[0] if found else None
     return next((name for name in found[:2] if name.legal and first and name.cell.row - first.cell.row <= 1), first)

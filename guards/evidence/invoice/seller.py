@@ -45,6 +45,7 @@ def read_seller(sheet: Sheet, blocks: list[Block], page_ends: list[int], at_till
         )
     elif at_till or (sheet.is_narrow and len({name.key for name in cast.companies}) < 2):
         best, sure = _on_receipt(sheet, cast)
+        sure = sure or (not at_till and _heads_note(sheet, cast, best))
         sure = sure and (at_till or bool(cast.buyers) or not may_be_recipient(sheet, best))
     else:
         best, sure = _on_letter(sheet, cast, page_ends or [len(sheet.text)])
@@ -55,7 +56,10 @@ def read_seller(sheet: Sheet, blocks: list[Block], page_ends: list[int], at_till
         and not paid_elsewhere
         and (best.legal or bool(cast.labelled) or not cast.unread)
     )
-    return Answer(best.option, others, doubt=None if sure else _UNCLEAR, confirmed=key(sheet.text).count(best.key) > 1)
+    # A branch in brackets may be left out.
+    also_right = (best.text.rpartition(" (")[0],) if best.text.endswith(")") and " (" in best.text else ()
+    confirmed = key(sheet.text).count(best.key) > 1
+    return Answer(best.option, others, also_right, None if sure else _UNCLEAR, confirmed)
 
 
 def _cast(sheet: Sheet, blocks: list[Block], at_till: bool) -> Cast:
@@ -107,7 +111,9 @@ def _on_receipt(sheet: Sheet, cast: Cast) -> tuple[Name, bool]:
         best = at_top[0]
         # A company below another name and its address may be the customer.
         apart = cast.top and best.cell not in [name.cell for name in cast.top] and not is_registered(sheet, best)
-        return best, not apart and all(name.key == best.key for name in at_top)
+        return best, not apart and not _may_be_a_tail(sheet, cast, best) and all(
+            name.key == best.key for name in at_top
+        )
     if not cast.top:
         return cast.companies[0], False
     registered = [name for name in cast.top if is_registered(sheet, name)]
@@ -118,6 +124,21 @@ def _on_receipt(sheet: Sheet, cast: Cast) -> tuple[Name, bool]:
     one_brand = all(best.key in name.key for name in cast.top)
     stands_first = all(name.key in best.key for name in cast.top[: cast.top.index(best)])
     return best, (one_brand or (len(trades) == 1 and not registered and stands_first)) and opens_document(sheet, best)
+
+
+def _may_be_a_tail(sheet: Sheet, cast: Cast, company: Name) -> bool:
+    """One word and a legal form, just below other words, may be the end of a name that did not fit its line."""
+    terms = sheet.terms_in(company.span.start, company.span.end)
+    one_word = sum(term.tags.isdisjoint(("form", "short_form")) for term in terms) == 1
+    above = [name for name in cast.top if name.cell.row == company.cell.row - 1 and not _akin(name, company)]
+    return one_word and bool(above) and company.span.start == company.cell.start
+
+
+def _heads_note(sheet: Sheet, cast: Cast, name: Name) -> bool:
+    """The very first words of a short bill, unless they may be the head of the buyer's address."""
+    is_title = sheet.label_of(name.cell).has("invoice", "receipt", "document", "order", "paid", "other", "customer")
+    opens = name.cell == sheet.cells[0] and not is_title
+    return opens and not cast.companies and (bool(cast.buyers) or "address" not in sheet.tags)
 
 
 def _on_letter(sheet: Sheet, cast: Cast, page_ends: list[int]) -> tuple[Name, bool]:
@@ -132,7 +153,9 @@ def _on_letter(sheet: Sheet, cast: Cast, page_ends: list[int]) -> tuple[Name, bo
         best = next((name for name in ranked if name.legal and name.key.startswith(best.key)), best)
     if not best.legal and "domain" not in marks[best.key]:
         # Any line can look like a name, so without a legal form it must head the page and bear another mark.
-        return best, own > max(next_best, 1) and opens_document(sheet, best) and not best.text[-1].isdigit()
+        # Contact details are none: under a logo they follow a slogan or a department just as well.
+        marked = len(marks[best.key] - {"contact"}) > 1 and own > next_best
+        return best, marked and opens_document(sheet, best) and not best.text[-1].isdigit()
     if own > max(next_best, 1):
         return best, True
     alone = not any(name.legal or marks[name.key] for name in rivals)

@@ -87,8 +87,9 @@ class Sheet:
 
     @cached_property
     def is_narrow(self) -> bool:
-        """As the roll of a till is."""
-        return all(row[-1].right < _NARROW for row in self.rows)
+        """As the roll of a till is, or a typed note with a long sentence or two."""
+        wide = [row for row in self.rows if row[-1].right >= _NARROW]
+        return len(wide) <= 2 and all(len(row) == 1 and not row[0].left for row in wide)
 
     def cell_at(self, position: int) -> Cell:
         return self.cells[max(0, bisect_right(self._cell_starts, position) - 1)]
@@ -122,7 +123,7 @@ class Sheet:
             if cell.row != row or cell.end <= floor:
                 break
             label = self.label(max(cell.start, floor), min(cell.end, position))
-            is_quantity = label.has("count") and label.text[:1].isdigit() and not label.has("total")
+            is_quantity = label.has("count", "unit") and label.text[:1].isdigit() and not label.has("total")
             if label.speaks and not is_quantity:
                 return label
         return Label()

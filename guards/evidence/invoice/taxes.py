@@ -58,6 +58,9 @@ def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
     options = distinct(proved + [net.option for net in reversed(plain)])
     # A single item's price is the net amount too, though nothing calls it a subtotal.
     implied = [money(f.value) for f in ledger.figures if total and taxed and f.value + taxed == total.value][:1]
+    # So is a "Gross" or a "Food total" from which the later lines lead to the total.
+    earlier = (f for f in ledger.of("total") if total and f.start < total.start and f.value != total.value)
+    implied += [money(f.value) for f in earlier if total and ledger.leads_to(f, total)]
     if not options:
         return Answer(None, tuple(net.option for net in printed), tuple(implied))
     if not proved and len(options) > 1:
