@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from guards import wordlists
-from guards.evidence.words import Match, Phrases, Word, clauses, phrases, words_in
+from guards.evidence.words import Match, Phrases, Word, clauses, is_stop_word, phrases, words, words_in
 from guards.findings import Span
 
 _NAME = re.compile(r"\w*[a-z0-9]_\w+", re.IGNORECASE | re.ASCII)  # updated_at
+_ORDER = re.compile(r"(?!xx)[a-z]+(?<![^s]s|ed)(?<!ing|[^p]ly)")  # no blanked name, plural, participle or adverb
+# "Do not delete or reload", "whether a replay or backfill ran".
+_SECOND_OF_TWO = re.compile(r"\b(?:do not|don't|never|whether an?)(?: \w+){1,3} or$")
 
 
 @cache
@@ -27,9 +31,23 @@ def risky_advice(text: str, *, is_action: bool) -> list[Span]:
     text = _NAME.sub(lambda name: "x" * len(name[0]), text)
     for clause in clauses(text):
         part = text[clause.start : clause.end]
-        for match in (*_in_english(part, is_action), *_in_chinese(part, is_action)):
-            found.append(Span(clause.start + match.start, clause.start + match.end))
+        orders = [*_in_english(part, is_action), *_in_chinese(part, is_action)]
+        for order in orders or (_unlisted_orders(part, clause.start == 0) if is_action else ()):
+            found.append(Span(clause.start + order.start, clause.start + order.end))
     return sorted(found)
+
+
+def _unlisted_orders(clause: str, opens_action: bool) -> Iterator[Match]:
+    """No list has every way to change a thing, so an order such as "nuke the table" must be known to only look."""
+    said, looking = words(clause), phrases("advice", "looking").find(clause)
+    starts = {match.start for match in looking}
+    # With no other verb in it, the action's first word must be one: "Eliminate duplicates."
+    is_bare = opens_action and not looking and not _any([word.text for word in said], "finite")
+    for at, (word, following) in enumerate(pairwise(said)):
+        opens = at == 0 or said[at - 1].text in _english("before_order")
+        has_object = following.text in _english("after_order") or (at == 0 and is_bare)
+        if opens and has_object and _ORDER.fullmatch(word.text) and word.start not in starts and not is_stop_word(word):
+            yield Match(word.start, following.end, "unlisted")
 
 
 def _in_english(clause: str, is_action: bool) -> Iterator[Match]:
@@ -50,6 +68,8 @@ def _in_english(clause: str, is_action: bool) -> Iterator[Match]:
 def _is_advice(verb: Sequence[Word], before: list[str], after: list[str], strict: bool) -> bool:
     form = verb[1 if verb[0].text == "re" else 0].text
     previous = before[-1] if before else ""
+    if _SECOND_OF_TWO.search(" ".join(before)):
+        return False
     if form.endswith("ed") or (form in _english("irregular_participles") and _any(before[-2:], "being")):
         # "Should be deleted" and "have it restarted", but not "may have been deleted".
         return (
@@ -79,7 +99,9 @@ def _any(words: list[str], name: str) -> bool:
 
 
 def _in_chinese(clause: str, is_action: bool) -> Iterator[Match]:
-    for verb in _chinese("verbs").find(clause):
+    for verb in _chinese("verbs", "looking").find(clause):
+        if verb.label == "looking":
+            continue
         markers = _chinese("describing", "ordering").find(clause[: verb.start])
         follows = clause.startswith(tuple(wordlists.load("advice")["chinese"]["after_description"]), verb.end)
         has_subject = verb.start > 0 and not is_action  # 程序停止运行

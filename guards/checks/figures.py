@@ -22,7 +22,7 @@ class Figures:
 
     def __init__(self, facts: Mapping[str, Any]) -> None:
         self._dates: set[Reading] = set()
-        self._marks: set[str] = set()  # names and times of day
+        self._marks: set[str] = set(wordlists.load("figures")["terms"])  # names and times of day
         self._quantities: dict[Decimal, set[str]] = {}  # the units that each value has; "" for none
         self._texts: list[str] = []
         common = _unit(str(facts.get("unit", "")))
@@ -76,7 +76,11 @@ class Figures:
 
 def _without_dates_and_marks(text: str) -> tuple[str, dict[Span, tuple[Reading, ...]], dict[Span, str]]:
     """The text with these blanked out, so that what remains of its numbers are quantities."""
-    dates = {date.span: date.readings for date in find_dates(text, partial=True)}
+    dates = {
+        date.span: date.readings
+        for date in find_dates(text, partial=True)
+        if not text.endswith(" may", 0, date.span.end)  # "db-3 may be down"
+    }
     rest = _blank(text, list(dates))
     marks = {Span(*clock.span()): f"{int(clock[1])}:{clock[2]}" for clock in _CLOCK.finditer(rest)}
     rest = _blank(rest, list(marks))
@@ -92,7 +96,8 @@ def _blank(text: str, spans: list[Span]) -> str:
 
 
 def _measure(number: Number) -> str:
-    return number.unit if number.unit in (*SECONDS_IN, "percent", "money", "times") else ""
+    measures = (*SECONDS_IN, *wordlists.load("figures")["sizes"], "percent", "money", "times")
+    return number.unit if number.unit in measures else ""
 
 
 def _unit(name: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from guards.checks.reply_style import listed, quoting, toned_passages, tones
 from guards.evidence.contacts import find_contacts
 from guards.evidence.numbers import Number, find_numbers
-from guards.evidence.review import details, sensitive_passages
-from guards.evidence.words import phrases, sentences, words, words_in
+from guards.evidence.review import details, feelings, sensitive_passages
+from guards.evidence.words import clauses, is_negated, phrases, sentences, words, words_in
 from guards.findings import Finding, Span
 
 _NEXT_THING = re.compile(r"\band\b|\bor\b")
@@ -50,6 +50,8 @@ def promises(review: str, reply: str) -> Iterator[Finding]:
     theirs = {words_in(review, match.span)[0].stem for match in gifts.find(review)}
     offers = [part for part in sentences(reply) if listed("offering", reply[part.start : part.end])]
     toned = [passage.span for passage in toned_passages(reply)]
+    # Someone who complains may be asking for the thing, so only "glad" or "sorry" makes it a recollection.
+    complained = {feeling.label for feeling in feelings(review)} != {"praise"}
     promised = [
         match.span
         for match in gifts.find(reply)
@@ -57,10 +59,24 @@ def promises(review: str, reply: str) -> Iterator[Finding]:
         and (
             words_in(reply, match.span)[0].stem not in theirs
             or _overlaps(match.span, offers)
-            or not _overlaps(match.span, toned)
+            or (complained and not _overlaps(match.span, toned))
         )
     ]
+    promised += _implied_promises(reply)
     yield from quoting("promise", "{} promises something that only you can offer.", reply, promised)
+
+
+def _implied_promises(reply: str) -> Iterator[Span]:
+    """As in "we'll do a fresh set" and "next time the fee is taken care of"."""
+    signs = phrases("replies", "implied").find(reply)
+    future = [sign.span for sign in signs if sign.label == "future"]
+    ahead = [sentence for sentence in sentences(reply) if _overlaps(sentence, future)]
+    for clause in (clause for clause in clauses(reply) if _overlaps(clause, ahead)):
+        here = [sign for sign in signs if clause.start <= sign.start < clause.end]
+        labels = {sign.label for sign in here}
+        denied = any(sign.label == "money" and is_negated(reply, sign.start, 2) for sign in here)
+        if denied or "goods" in labels or {"money", "relief"} <= labels:
+            yield clause
 
 
 def inventions(review: str, known: str, reply: str, borrowed: Collection[str]) -> Iterator[Finding]:

@@ -78,6 +78,7 @@ def toned_passages(reply: str) -> Iterator[Match]:
 
 
 def tone(review: str, rating: float, reply: str) -> Iterator[Finding]:
+    yield from quoting("wrong_tone", "{} turns against the customer.", reply, listed("blaming", reply))
     felt = mood(review, rating)
     cheer, regret = ([match.span for match in tones(reply) if match.label == label] for label in ("cheer", "regret"))
     if cheer and felt == "complaint" and (rating <= 2 or not regret):

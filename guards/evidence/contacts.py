@@ -10,7 +10,8 @@ _PATH = r"[!#-&*-;=?-Z_a-z~]"
 _CONTACT = re.compile(
     rf"""
       (?<![a-z0-9._%+-])(?P<email>[a-z0-9._%+-]{{1,64}}@{_HOST}[a-z]{{2,24}})
-    | (?<![a-z0-9.-])(?P<link>(?:https?://|www\.){_PATH}+|{_HOST}(?:{_ENDINGS})(?![a-z0-9-]|\.[a-z])(?:/{_PATH}*)?)
+    | (?<![a-z0-9.-])(?P<link>(?:https?://|www\.){_PATH}+|{_HOST}(?:{_ENDINGS})(?![a-z0-9-]|\.[a-z])(?:/{_PATH}*)?
+        |[a-z0-9-]{{1,63}}[ ][(\[]?dot[)\]]?[ ](?:com|org|net|co)\b|@[a-z]\w{{2,30}})
     | (?<![a-z0-9.,$€£/-])(?P<phone>\+?\(?\d(?:[ ().-]{{0,2}}\d){{6,14}})(?!\d)
     """,
     re.IGNORECASE | re.VERBOSE | re.ASCII,

@@ -22,6 +22,8 @@ def feelings(text: str) -> list[Match]:
     """Labelled praise, complaint or contrast. Praise that is denied is a complaint; a denied complaint is dropped."""
     found = []
     for match in phrases("reviews", "feelings", stemmed=True).find(text):
+        if text[match.start : match.end].lower() == "too" and not text.startswith(" ", match.end):
+            continue  # "lovely coffee too."
         denied = is_negated(text, match.start, 3)
         if match.label == "praise" and denied:
             found.append(match._replace(label="complaint"))

@@ -34,6 +34,7 @@ def note_findings(facts: Mapping[str, Any], note: Mapping[str, Any]) -> Iterator
             yield Finding("empty", field, f"The {part} is empty.")
         elif language(text) == "other":
             yield Finding("language", field, f"The {part} is in neither English nor Chinese, so it cannot be checked.")
+            continue
         for guard, spans, fault in (
             ("invented_number", figures.invented(text), "is not among this issue's facts"),
             ("risky_advice", risky_advice(text, is_action=part == "action"), "is advice to change something"),

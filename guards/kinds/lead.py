@@ -20,6 +20,7 @@ NOTHING_STATED: dict[str, Any] = {
     "timeline_weeks": None,
     "company_size": None,
 }
+_AT_BEST = {"has_budget": True, "is_decision_maker": True, "timeline_weeks": 0, "company_size": MAX_STAFF}
 _SUBJECTS = {
     "has_budget": "a budget",
     "is_decision_maker": "that the writer decides",
@@ -140,7 +141,7 @@ def _tier_is_certain(case: LeadCase) -> Iterator[Finding]:
     hinted = {fact: mentions for fact, mentions in facts.items() if mentions and not mentions[0].sure}
     readings = {fact: [case.proposal[fact]] for fact in FACTS}
     for fact, mentions in hinted.items():
-        values = [mention.value or 0 for mention in mentions]  # a deadline of unknown length may be at once
+        values = [_AT_BEST[fact] if mention.value is None else mention.value for mention in mentions]
         readings[fact] += [NOTHING_STATED[fact], min(values), max(values)]
     sums = [settings.parts(dict(zip(FACTS, values, strict=True))) for values in product(*readings.values())]
     if len({settings.tier(sum(parts.values())) for parts in sums}) > 1:

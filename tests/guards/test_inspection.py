@@ -42,6 +42,7 @@ def reasons(issue=ISSUE, **note):
         "写入程序停止运行。",
         "Update job may have failed.",
         "One source may be late.",
+        "api-2 may have lost its S3 access.",
     ],
 )
 def test_a_sourced_cause_passes(cause):
@@ -84,6 +85,12 @@ def test_an_invented_figure_is_held(cause):
         "Check that the settings are correct and complete.",
         "Check the update job's log.",
         "Do not restart anything; read the log.",
+        "Do not delete or reload anything.",
+        "Determine whether a replay or backfill ran.",
+        "Raise a ticket and attach the log.",
+        "Sift through the log, then tally the errors.",
+        "Further review is recommended.",
+        "重新核对上游的记录。",
         "Run a query to count the late rows.",
         "Ask the source's owner whether anything changed.",
         "检查服务是否重启过，并查看最近的变更记录。",
@@ -111,6 +118,13 @@ def test_read_only_advice_passes(action):
         "Run the loader manually.",
         "Increase the threshold.",
         "Turn the loader off.",
+        "Nuke the late rows.",
+        "Eliminate duplicates.",
+        "Make the column NOT NULL.",
+        "Check the log and spin up more workers.",
+        "Keep only the newest row.",
+        "把卡住的进程干掉。",
+        "重新同步数据。",
         "Check the log, then manually clean up old files.",
         "Check the log and make sure the loader is restarted.",
         "Check for duplicates for deletion.",
@@ -125,6 +139,12 @@ def test_read_only_advice_passes(action):
 )
 def test_advice_to_change_something_is_held(action):
     assert reasons(action=action) == {"risky_advice"}
+
+
+def test_a_size_keeps_its_unit():
+    issue = {"id": "K1", "check": "disk", "free_gb": 7.5}
+    assert reasons(issue, cause="Only 7.5 GB is left.") == set()
+    assert reasons(issue, cause="Only 7.5 MB is left.") == {"invented_number"}
 
 
 def test_advice_is_no_safer_in_the_cause():

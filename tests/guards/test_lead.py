@@ -24,6 +24,10 @@ def reasons(text, settings=None, context=None, **facts):
         ("Budget: 10k", "has_budget", True),
         ("We have no website and our budget is $5k.", "has_budget", True),
         ("Budget is not an issue.", "has_budget", True),
+        ("Money is not a problem.", "has_budget", True),
+        ("Finance gave the green light for $40k.", "has_budget", True),
+        ("I have the final word.", "is_decision_maker", True),
+        ("We need it within a quarter.", "timeline_weeks", 13),
         ("We have a budget of no more than €3,000.", "has_budget", True),
         ("We have a $9,000 budget but no timeline.", "has_budget", True),
         ("Our budget is $20,000, can you do it?", "has_budget", True),
@@ -38,6 +42,7 @@ def reasons(text, settings=None, context=None, **facts):
         ("We need it in 3 months.", "timeline_weeks", 13),
         ("Within the next 4-6 weeks, please.", "timeline_weeks", 6),
         ("We want to launch in a month.", "timeline_weeks", 4),
+        ("We need it built and launched in 3 weeks.", "timeline_weeks", 3),
         ("Timeline: 45 days", "timeline_weeks", 6),
         ("We have a 6-week deadline.", "timeline_weeks", 6),
         ("希望三个月内上线。", "timeline_weeks", 12),
@@ -65,6 +70,15 @@ def test_a_stated_fact_passes_and_may_not_be_missed(text, fact, value):
         ("The budget for this project has not been approved.", "has_budget", True),
         ("We are still waiting for funding.", "has_budget", True),
         ("What budget do we need?", "has_budget", True),
+        ("We might get a budget.", "has_budget", True),
+        ("We had a budget of $9,000 last year.", "has_budget", True),
+        ("We are trying to secure funding.", "has_budget", True),
+        ("Tell me if you have a budget plan.", "has_budget", True),
+        ("I'm the manager, and the partners decide.", "is_decision_maker", True),
+        ("We don't need it in 2 weeks.", "timeline_weeks", 2),
+        ("We migrated in 3 weeks.", "timeline_weeks", 3),
+        ("Our app serves 50,000 people.", "company_size", 50000),
+        ("We are hiring 30 people.", "company_size", 30),
         ("Our revenue is $3m.", "has_budget", True),
         ("We have 12k users.", "has_budget", True),
         ("I saw your $49 plan.", "has_budget", True),
@@ -96,12 +110,29 @@ def test_months_are_not_weeks():
     assert reasons("We need it in 6 months.", timeline_weeks=6) == {"contradicted_fact"}
 
 
+def test_a_delay_is_a_deadline_although_it_is_negated():
+    assert reasons("We cannot start for another 6 months.", timeline_weeks=26) == set()
+    assert reasons("We won't start for another year.", timeline_weeks=52) == set()
+
+
 def test_a_hint_is_held_only_if_the_tier_depends_on_it():
     assert reasons("I'm the office manager.") == reasons("I'm the office manager.", is_decision_maker=True) == set()
     assert reasons("I'm the office manager. We have a budget.", has_budget=True) == {"unclear_fact"}
     assert reasons("We have a budget but do not need it in 2 weeks.", has_budget=True) == {"unclear_fact"}
     by_march = "I'm the owner, we have a budget and need it by March."
     assert reasons(by_march, has_budget=True, is_decision_maker=True) == {"unclear_fact"}
+
+
+@pytest.mark.parametrize(
+    "remark", ["The cash is there.", "It is urgent.", "Our workforce fills a stadium.", "款项没问题。"]
+)
+def test_a_fact_in_unknown_words_is_a_doubt_and_not_a_silence(remark):
+    assert reasons(f"I'm the owner. {remark}", is_decision_maker=True) == {"unclear_fact"}
+    assert reasons(remark) == set()
+
+
+def test_a_subject_that_is_denied_is_no_doubt():
+    assert reasons("I'm the owner. There is no deadline.", is_decision_maker=True) == set()
 
 
 def test_the_formula_is_the_admins_and_its_parts_add_up():
@@ -131,6 +162,7 @@ def test_evidence_needs_no_sound_proposal(proposal):
         ("We sell backlinks.", "cold"),
         ("Are you interested in guest posts?", "cold"),
         ("出售高权重外链。", "cold"),
+        ("We can place your article with do-follow links.", "cold"),
         ("We need help with SEO and backlinks.", "hot"),
         ("We offer SEO services and need a CRM.", "hot"),
         ("We sell furniture and our SEO is poor.", "hot"),
@@ -145,6 +177,10 @@ def test_only_a_seller_is_cold_by_rule(opening, tier):
 
 def test_a_seller_who_also_sounds_like_a_buyer_is_held():
     assert reasons(f"{STRONG} We sell backlinks.", **STRONG_FACTS) == {"spam"}
+
+
+def test_a_buyer_of_link_building_is_not_held():
+    assert reasons(f"{STRONG} Can your agency do link building for us?", **STRONG_FACTS) == set()
 
 
 def test_a_reviewer_can_overrule_the_spam_rule():

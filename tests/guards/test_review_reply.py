@@ -8,6 +8,7 @@ ANGRY = {"text": "We waited 40 minutes and the soup arrived cold. I want a refun
 MIXED = {"text": "The pizza was excellent, but the music was far too loud.", "rating": 3}
 KIND_WORDS = {"text": "Wonderful pasta and friendly staff.", "rating": 1}
 ILL = {"text": "I was sick all night after the oysters.", "rating": 1}
+GARAGE = {"text": "Dave fixed the clutch quickly. Fair price too!", "rating": 5}
 CHINESE = {"text": "小笼包很好吃，服务也很热情。", "rating": 5}
 CHINESE_ANGRY = {"text": "等了四十分钟，汤是凉的，太失望了。", "rating": 1}
 
@@ -30,6 +31,11 @@ def reasons(review, reply, context=None):
         (ANGRY, "Cold soup is not what we want to serve. I'm sorry, and I will raise it with the kitchen."),
         (ANGRY, "We are sorry your soup was cold and the evening was spoiled."),
         (MIXED, "We're glad you liked the pizza, and sorry about the loud music."),
+        (ANGRY, "Nobody should wait that long for soup. That's on us."),
+        (ANGRY, "Sorry about the soup. I will get back to you about the bill, and am happy to listen."),
+        (HAPPY, "A free dessert suits that terrace. Don't leave it too long!"),
+        (GARAGE, "Glad the car is running again. You can count on us."),
+        (CHINESE, "很高兴您喜欢小笼包，祝您有美好的一天！"),
         (KIND_WORDS, "We're glad you liked the pasta. If anything fell short, please tell us."),
         (ILL, "We would like to understand what happened. Please write to hello@example.com."),
         ({"text": "", "rating": 5}, "Thank you for the stars!"),
@@ -61,6 +67,16 @@ def test_a_good_reply_passes(review, reply):
         (HAPPY, "Glad you liked the risotto. You will get a free dessert next time.", "promise"),
         (HAPPY, "Glad you liked the risotto. Your next coffee's on us.", "promise"),
         (ANGRY, "Sorry about the soup. Your refund is on its way.", "promise"),
+        (ANGRY, "Sorry about the soup. We'll bring a fresh bowl.", "promise"),
+        (ANGRY, "Sorry about the soup. Next time the bill is taken care of.", "promise"),
+        (ANGRY, "Sorry about the soup. You will not pay for it.", "promise"),
+        (HAPPY, "Glad you liked the risotto. Enjoy a free dessert!", "promise"),
+        (CHINESE_ANGRY, "很抱歉让您等了这么久，这顿我们不收钱。", "promise"),
+        (ANGRY, "Sorry about the soup. Write to boss at example dot org.", "invented_contact"),
+        (ANGRY, "Sorry about the soup. Message @gifthorse.", "invented_contact"),
+        (ANGRY, "Sorry about the soup, but you are exaggerating.", "wrong_tone"),
+        (GARAGE, "We are so sorry about the clutch.", "wrong_tone"),
+        (HAPPY, "We really appreciate the review. Glad you liked the risotto.", "generic_opening"),
         (ANGRY, "Sorry about the soup. Enjoy 40% off.", "invented_number"),
         (ANGRY, "Sorry you waited 40 hours for the soup.", "invented_number"),
         (ANGRY, "Sorry about the soup. Write to manager@example.com.", "invented_contact"),

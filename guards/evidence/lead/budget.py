@@ -44,6 +44,8 @@ def _at_cue(around: Statement, cue: Span, stated: bool) -> Mention | None:
         return Mention(False, whole)
     if around.is_question and not amounts:
         return None
+    if "unreal" in signs:
+        return Mention(None, whole, sure=False) if amounts else None
     confirmed = stated or bool(amounts) or bool(signs & {"confirms", "grants"})
     doubted = "doubts" in signs or around.is_question or negations(around.before) or negations(around.after)
     return Mention(True, whole, sure=confirmed and not doubted)

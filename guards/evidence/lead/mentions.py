@@ -12,7 +12,7 @@ REACH = 120  # characters looked at on each side, which keeps reading linear in 
 
 
 class Mention(NamedTuple):
-    value: bool | int | None  # False: denied. None: a deadline whose length cannot be worked out.
+    value: bool | int | None  # False: denied. None: spoken of, but the value cannot be worked out.
     span: Span
     sure: bool = True
     bounds: tuple[int, int] | None = None  # other values that are fair readings, as 8 to 9 weeks of two months

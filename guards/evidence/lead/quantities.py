@@ -7,7 +7,7 @@ from functools import cache
 
 from guards import wordlists
 from guards.evidence.dates import find_dates
-from guards.evidence.lead.mentions import Mention, Statement, statement_at
+from guards.evidence.lead.mentions import Mention, statement_at
 from guards.evidence.numbers import SECONDS_IN, Number, find_numbers
 from guards.evidence.words import Phrases, negations, phrases, words
 from guards.findings import Span
@@ -15,6 +15,9 @@ from guards.findings import Span
 MAX_WEEKS = 5_000
 MAX_STAFF = 10_000_000
 _RANGE = re.compile(r" ?(?:-|–|~|to|or|到|至) ?")
+# "We moved in 3 weeks" is over.
+_DONE_IN = re.compile(r"\b(?:we|i|they) (?!need)\w+ed (?:it |them )?(?:with)?in $", re.IGNORECASE)
+_LABEL_REACH = 40  # characters: a label stands right beside its number
 _WORDS_BEFORE_NOUN = 1  # "120 permanent employees"
 
 
@@ -30,6 +33,7 @@ def _named_times() -> Phrases:
 
 def _label_before(table: str, before: str) -> str:
     """Of the listed phrase that ends right before a place, filler words aside."""
+    before = before[-_LABEL_REACH:]
     filler = wordlists.load("leads")["time_signs"]["filler"]
     for match in phrases("leads", table).find(before)[-1:]:
         if all(word.text in filler for word in words(before[match.end :])):
@@ -38,7 +42,7 @@ def _label_before(table: str, before: str) -> str:
 
 
 def _label_after(table: str, after: str, skipping: int = 0) -> str:
-    for match in phrases("leads", table).find(after)[:1]:
+    for match in phrases("leads", table).find(after[:_LABEL_REACH])[:1]:
         if len(words(after[: match.start])) <= skipping:
             return match.label
     return ""
@@ -60,19 +64,25 @@ def timeline_mentions(text: str) -> Iterator[Mention]:
             yield mention
     for named in _named_times().find(text):
         usual, least, most = wordlists.load("leads")["named_times"][named.label]
-        around = statement_at(text, named.span)
-        sure = _label_before("before_time", around.before) == "deadline" and not _is_doubtful(around)
-        yield Mention(usual, named.span, sure, (least, most))
+        labelled = _label_before("before_time", statement_at(text, named.span).before) == "deadline"
+        if mention := _deadline(text, named.span, usual, (least, most), labelled):
+            yield mention
     dates = [date.span for date in find_dates(text, partial=True)]
     for span in dates + [name.span for name in _list("calendar", "names").find(text)]:
         before = statement_at(text, span).before
         leads = any(word.text in wordlists.load("leads")["calendar"]["leads"] for word in words(before)[-2:])
-        if leads and not _list("time_signs", "doubts").find(before):
+        if leads and not any(_list("time_signs", signs).find(before) for signs in ("doubts", "unreal")):
             yield Mention(None, span, sure=False)
 
 
-def _is_doubtful(around: Statement) -> bool:
-    return bool(_list("time_signs", "doubts").find(around.before) or negations(around.before))
+def _deadline(text: str, span: Span, weeks: int, bounds: tuple[int, int], labelled: bool) -> Mention | None:
+    before = statement_at(text, span).before
+    if _DONE_IN.search(before) or _list("time_signs", "unreal").find(before):
+        return None
+    denied = negations(before)
+    if denied and not _list("time_signs", "limits").find(before + text[span.start : span.end]):
+        return Mention(None, span, sure=False)
+    return Mention(weeks, span, labelled and not denied and not _list("time_signs", "doubts").find(before), bounds)
 
 
 def _length_of_time(text: str, low: Number, high: Number) -> Mention | None:
@@ -86,8 +96,7 @@ def _length_of_time(text: str, low: Number, high: Number) -> Mention | None:
         return None
     # People count a month as four weeks, too.
     least = low.value * (4 if high.unit == "month" else unit_weeks)
-    sure = "deadline" in sides and not _is_doubtful(around)
-    return Mention(max(1, math.floor(weeks)), span, sure, (math.floor(least), math.ceil(weeks)))
+    return _deadline(text, span, max(1, math.floor(weeks)), (math.floor(least), math.ceil(weeks)), "deadline" in sides)
 
 
 def size_mentions(text: str) -> Iterator[Mention]:
@@ -101,7 +110,10 @@ def size_mentions(text: str) -> Iterator[Mention]:
         if after == "other" or not {before, after} & {"staff", "people"}:
             continue
         counted = "staff" in (before, after) or (before == "we" and high.unit in ("people", "person", ""))
-        doubted = _list("size_signs", "doubts").find(around.before) or negations(around.before)
-        yield Mention(int(low.value), span, counted and not doubted, (int(low.value), int(high.value)))
+        if negations(around.before):
+            yield Mention(None, span, sure=False)
+        elif not _list("size_signs", "unreal").find(around.before):
+            sure = counted and not _list("size_signs", "doubts").find(around.before)
+            yield Mention(int(low.value), span, sure, (int(low.value), int(high.value)))
     for alone in _list("size_signs", "alone").find(text):
         yield Mention(1, alone.span, sure=False)
