@@ -52,7 +52,7 @@ def listing(job: Job, output: Any, origins: dict[str, Any]) -> dict[str, Any]:
     """The columns that follow from an output."""
     headline = job.workflow.recipe.headline(job.guard.read_input(job.input), output)
     origin = next((name for name in ("reviewer", "template", "model", "rule") if name in origins.values()), "")
-    return {"output": output, "origins": origins, "origin": origin, "headline": " ".join(headline[:1000].split())[:200]}
+    return {"output": output, "origins": origins, "origin": origin, "headline": " ".join(headline[:1000].split())[:120]}
 
 
 def _route(job: Job, outcome: pipeline.Outcome) -> tuple[Status, Tray]:

@@ -168,4 +168,4 @@ def test_the_samples_pass_or_are_held_as_meant():
     ("output", "headline"), [(own_reading(CLEAR), "Larkin Tools Ltd · 88 · 60.00 GBP"), ("[", "a b")]
 )
 def test_headline(output, headline):
-    assert RECIPE.headline(Guard("invoice").read_input({"text": "a\nb"}), output) == headline
+    assert RECIPE.headline(Guard("invoice").read_input({"text": "a b"}), output) == headline

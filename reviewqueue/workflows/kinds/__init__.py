@@ -77,7 +77,7 @@ class Recipe:
     context_for: Callable[[Task, Any], Json] = lambda task, output: {}
     # Fields that code adds to every result.
     computed: tuple[str, ...] = ()
-    # A row in the queue, from the input and the output (which may be broken or None).
+    # A row in the queue, from the input and the output (which may be broken or None). It is clipped to one line.
     headline: Callable[[Any, Any], str]
     samples: Sequence[Json] = ()  # inputs for the demo and for "try a sample"
     starter_settings: Json = field(default_factory=dict)

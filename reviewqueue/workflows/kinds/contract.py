@@ -35,7 +35,7 @@ def propose(task: Task) -> Proposal:
 
 
 def headline(input: Input, output: Any) -> str:
-    return " ".join(as_text(input.content)[:400].split())[:120] or "Empty input"
+    return as_text(input.content).strip() or "Empty input"
 
 
 def watched(settings: Settings) -> list[str]:

@@ -14,8 +14,6 @@ from reviewqueue.workflows.invoices.learning import learn, rules_for
 from reviewqueue.workflows.invoices.samples import SAMPLES
 from reviewqueue.workflows.kinds import Json, Origin, Proposal, Recipe, Task
 
-_HEADLINE_LENGTH = 80
-
 
 def _learned(task: Task) -> Json:
     return rules_for(task.guard, task.input, task.memory, task.context)
@@ -60,7 +58,7 @@ def _headline(input: Input, output: Any) -> str:
     fields = output if isinstance(output, dict) else {}
     amount = " ".join(str(fields[name]) for name in ("total", "currency") if fields.get(name) and fields.get("total"))
     parts = [str(part) for part in (fields.get("vendor"), fields.get("invoice_number"), amount) if part]
-    return " · ".join(parts) or " ".join(input.text[: 4 * _HEADLINE_LENGTH].split())[:_HEADLINE_LENGTH] or "No text"
+    return " · ".join(parts) or input.text.strip() or "No text"
 
 
 RECIPE = Recipe(

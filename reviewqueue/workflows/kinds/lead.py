@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from guards import Span
 from guards.evidence.language import language
@@ -10,7 +9,7 @@ from guards.evidence.lead import FACTS, read_facts
 from guards.evidence.lead.mentions import Mention
 from guards.evidence.lead.spam import find_spam
 from guards.evidence.words import sentences
-from guards.kinds.lead import NOTHING_STATED, Input
+from guards.kinds.lead import NOTHING_STATED
 from reviewqueue.workflows import asking
 from reviewqueue.workflows.kinds import Json, Origin, Proposal, Recipe, Task
 from reviewqueue.workflows.pipeline import trouble
@@ -82,17 +81,13 @@ def _excerpt(text: str, spans: list[Span]) -> str:
     return " ".join(text[part.start : part.end] for part in kept)
 
 
-def headline(input: Input, output: Any) -> str:
-    return " ".join(input.text[:400].split())[:120]
-
-
 RECIPE = Recipe(
     title="Sales leads",
     description="Reads budget, authority, timing and size from an enquiry, and scores it by your formula.",
     propose=propose,
     unaided=unaided,
     computed=("score", "tier"),
-    headline=headline,
+    headline=lambda input, output: input.text,
     from_document=lambda document: {"text": f"{document.subject}\n\n{document.text}".strip()},
     settle=lambda proposal: {key: value for key, value in proposal.items() if key not in ("score", "tier")},
     noteworthy=lambda result: f"A hot lead, with a score of {result['score']}" if result["tier"] == "hot" else None,

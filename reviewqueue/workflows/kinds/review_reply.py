@@ -151,7 +151,7 @@ def learn(decision: Decision) -> Iterator[Lesson]:
 
 
 def headline(review: Input, output: Any) -> str:
-    return f"{review.rating:g}★ {' '.join(review.text[:400].split())[:120] or 'Stars only'}"
+    return f"{review.rating:g}★ {review.text.strip() or 'Stars only'}"
 
 
 RECIPE = Recipe(

@@ -33,7 +33,7 @@ def _proposal(task: Task, context: Json) -> Proposal:
 
 
 def headline(input: Input, output: Any) -> str:
-    return " ".join((input.subject.strip() or input.body.strip())[:400].split())[:120] or "Empty message"
+    return input.subject.strip() or input.body.strip() or "Empty message"
 
 
 def from_document(document: Document) -> Json:
