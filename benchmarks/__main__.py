@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("library", "kinds", "mixed", "knowledge_base", "throughput", "intake", "pages", "replay", "export")
+NAMES = ("library", "growth", "kinds", "mixed", "knowledge_base", "throughput", "intake", "pages", "replay", "export")
 
 
 def main() -> int:

@@ -1,4 +1,4 @@
-import time
+import cProfile
 
 import pytest
 from hypothesis import given, settings
@@ -59,10 +59,11 @@ def test_any_text_is_read_within_the_contract_and_its_spans_lie_in_it(lines):
 
 
 @pytest.mark.parametrize("unit", ["Total 1.00\n", "VAT 20% 10.00 2.00\n", "1 ", "Bill to:  ", "Invoice No ", "A-"])
-def test_time_grows_with_the_text_and_no_faster(unit):
-    def seconds(length):
-        started = time.process_time()
-        own_reading(unit * (length // len(unit)))
-        return time.process_time() - started
+def test_the_work_grows_with_the_text_and_no_faster(unit):
+    def calls(length):
+        with cProfile.Profile() as profile:
+            own_reading(unit * (length // len(unit)))
+        return sum(entry.callcount for entry in profile.getstats())
 
-    assert seconds(60_000) < 30 * seconds(6_000) + 0.1
+    calls(100)  # the word lists load
+    assert calls(20_000) < 15 * calls(2_000)
