@@ -48,6 +48,7 @@ DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
     "timeout": 15,
     "reconnect_timeout": 5,  # or the waits between tries grow to minutes during an outage
 }
+DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 0  # for `reviewqueue.prepared`; the ORM never prepares
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from guards import plain_json
 from guards.kinds import MAX_TEXT
+from reviewqueue import prepared
 from reviewqueue.delivery.addresses import Refused, check_url
 from reviewqueue.documents import mail
 from reviewqueue.documents.document import Document, TooLarge, Unreadable
@@ -92,7 +93,7 @@ def _save(jobs: list[Job], files: list[SourceFile]) -> None:
             job.related = [other.id for other in jobs if other is not job]
             file.job = job
         for row in (*jobs, *files):
-            row.save(force_insert=True)
+            prepared.insert(row)
 
 
 def _new_job(workflow: Workflow, submission: Submission) -> Job:

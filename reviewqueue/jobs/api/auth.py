@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from ninja.security import HttpBearer
 
+from reviewqueue import prepared
 from reviewqueue.accounts.models import Token
 from reviewqueue.accounts.tokens import digest_of, find_token, workflows_of_token
 from reviewqueue.workflows.models import Workflow
@@ -18,15 +19,14 @@ class WorkflowAuth(HttpBearer):
     """Gives the workflow that the path names. Intake is the busiest call, so token and workflow are one query."""
 
     _QUERY = """
-        SELECT workflow.* FROM workflows_workflow AS workflow, accounts_token AS token
-        WHERE workflow.slug = %s AND token.digest = %s AND token.revoked_at IS NULL
-          AND (token.all_workflows OR EXISTS (
-              SELECT FROM accounts_token_workflows WHERE token_id = token.id AND workflow_id = workflow.id))
+        SELECT {columns} FROM workflows_workflow AS workflow WHERE slug = %s AND EXISTS (
+            SELECT FROM accounts_token AS token WHERE digest = %s AND revoked_at IS NULL AND (all_workflows OR EXISTS (
+                SELECT FROM accounts_token_workflows WHERE token_id = token.id AND workflow_id = workflow.id)))
     """
 
     def authenticate(self, request: HttpRequest, token: str) -> Workflow | None:
         slug = cast(Any, request).resolver_match.kwargs["slug"]
-        for workflow in Workflow.objects.raw(self._QUERY, [slug, digest_of(token)]):
+        if workflow := prepared.first(Workflow, self._QUERY, [slug, digest_of(token)]):
             return workflow
         if find_token(token):
             raise Http404(f"This token has no workflow {slug!r}.")
