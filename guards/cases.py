@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from guards.guard import Guard
+from guards.plain_json import NotPlainJson
 
 
 def read_cases(path: Path) -> Iterator[dict[str, Any]]:
@@ -40,4 +41,6 @@ def explain(error: Exception) -> str:
     if isinstance(error, ValidationError):
         faults = (": ".join(filter(None, [".".join(map(str, e["loc"])), e["msg"]])) for e in error.errors()[:10])
         return "; ".join(faults)
+    if isinstance(error, NotPlainJson) and error.path:
+        return f"{error.field}: {error.reason}."
     return str(error)

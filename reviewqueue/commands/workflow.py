@@ -25,7 +25,7 @@ def _apply(file: Path) -> str:
     from reviewqueue.setup.definitions import Definition, apply_definition
 
     try:
-        workflow = apply_definition(Definition.model_validate(plain_json.parse(file.read_bytes())))
+        workflow = apply_definition(Definition.model_validate(plain_json.loads(file.read_bytes())))
     except (OSError, ValueError) as error:
         sys.exit(f"{file}: {explain(error)}")
     return f"{workflow.slug}: {workflow.live} is live"

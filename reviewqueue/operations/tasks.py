@@ -13,7 +13,7 @@ def start_pulse(sender: Any, **kwargs: Any) -> None:
     threading.Thread(target=pulses.beat_forever, args=[sender.hostname, queues], daemon=True).start()
 
 
-@every(pulses.EVERY_SECONDS)
+@every(2)  # the first tick comes one interval after a start, and until then the pages say that all has stopped
 def note_scheduler() -> None:
     pulses.note_scheduler()
 

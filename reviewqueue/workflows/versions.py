@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from guards import Guard, plain_json
+from guards.cases import explain
 from guards.kinds import NAMES
 from reviewqueue.workflows.kinds import Json, get_recipe
 from reviewqueue.workflows.models import Activation, Version, Workflow
@@ -40,7 +41,7 @@ def add_version(workflow: Workflow, settings: Json, *, actor: str = "") -> Versi
     try:
         plain_json.require_plain(settings)
     except plain_json.NotPlainJson as error:
-        raise ValueError(f"{error.field}: {error.reason}.") from None
+        raise ValueError(explain(error)) from None
     Guard(workflow.kind, settings)
     lock(workflow)
     number = (workflow.versions.aggregate(last=Max("number"))["last"] or 0) + 1
