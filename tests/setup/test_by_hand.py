@@ -53,6 +53,13 @@ def test_a_table_makes_a_job_per_row_and_none_when_sent_again(reviewer_of):
     assert Job.objects.order_by("idempotency_key").first().metadata == {"ID": "7"}
 
 
+def test_a_table_of_any_columns_below_titles_is_the_same_lot_as_the_clean_one(reviewer_of):
+    client, table = reviewer_of("contract"), "item,qty,colour\nchair,3,red\ndesk,2,oak\n"
+    assert "0 of 2 done" in text_of(send_table(client, "contract", f"Orders,March 2026\nGoods,,Looks\n{table}"))
+    assert "added before" in text_of(send_table(client, "contract", table))
+    assert inputs() == [{"item": "chair", "qty": "3", "colour": "red"}, {"item": "desk", "qty": "2", "colour": "oak"}]
+
+
 def test_half_stars_may_have_a_decimal_comma(reviewer_of):
     send_table(reviewer_of("review_reply"), "review_reply", "text;rating\nGood;4,5")
     assert inputs() == [{"text": "Good", "rating": 4.5}]
