@@ -15,6 +15,7 @@ from reviewqueue import prepared
 from reviewqueue.delivery.addresses import Refused, check_url
 from reviewqueue.documents import mail
 from reviewqueue.documents.document import Document, TooLarge, Unreadable
+from reviewqueue.documents.isolation import Isolated
 from reviewqueue.documents.reading import inspect_file
 from reviewqueue.jobs import leases
 from reviewqueue.jobs.models import Job, SourceFile, Status
@@ -25,6 +26,7 @@ MAX_INPUT = 5 * MAX_TEXT  # as JSON; each text in it has its own limit
 MAX_METADATA = 16_000
 MAX_KEY = 255
 UNREAD = Document("(This file has not been read.)")
+_inspector = Isolated(seconds=30)
 
 
 class Rejected(ValueError):
@@ -68,7 +70,7 @@ def submit(workflow: Workflow, submission: Submission) -> tuple[Job, bool]:
     if submission.is_check:
         submission = replace(submission, output=_as_storable(submission.output))
     _validate(workflow, submission)
-    files = _files(workflow, submission.file) if submission.file else []
+    files = source_files(workflow, submission.file) if submission.file else []
     jobs = [_new_job(workflow, submission) for _ in range(len(files) or 1)]
     if submission.idempotency_key:
         jobs[0].idempotency_key, jobs[0].request_digest = submission.idempotency_key, submission.digest()
@@ -162,13 +164,14 @@ def _validate_input(workflow: Workflow, input: Any) -> None:
         raise Rejected(field, f"{first['msg']}.", 413 if first["type"].endswith("too_long") else 422) from None
 
 
-def _files(workflow: Workflow, upload: Upload) -> list[SourceFile]:
+def source_files(workflow: Workflow, upload: Upload) -> list[SourceFile]:
+    """Unsaved, one for each job that the upload makes. Raises Rejected."""
     if workflow.recipe.from_document is None:
         raise Rejected("file", f"a workflow of kind {workflow.kind} takes JSON, not files.")
     try:
-        media_type = inspect_file(upload.data)
+        media_type = _inspector.call(inspect_file, upload.data)
         is_envelope = media_type == "message/rfc822" and workflow.recipe.splits_email
-        attached = mail.attached_documents(upload.data) if is_envelope else []
+        attached = _inspector.call(mail.attached_documents, upload.data) if is_envelope else []
     except Unreadable as error:
         raise Rejected("file", str(error), 413 if isinstance(error, TooLarge) else 422) from None
     return [_file(name, data, _type_of(data)) for name, data in attached] or [_file(*upload, media_type)]
@@ -177,7 +180,7 @@ def _files(workflow: Workflow, upload: Upload) -> list[SourceFile]:
 def _type_of(attachment: bytes) -> str:
     """A broken attachment still gets its job, which is then held with the cause."""
     try:
-        return inspect_file(attachment)
+        return _inspector.call(inspect_file, attachment)
     except Unreadable:
         return "application/octet-stream"
 
