@@ -9,6 +9,7 @@ from uuid import UUID
 
 from guards import Verdict
 from reviewqueue.insights.saved import DECIDED, Saved, judged_jobs, newest_first
+from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.workflows.kinds import Json, Recipe
 from reviewqueue.workflows.models import Version
 from reviewqueue.workflows.versions import compiled
@@ -92,7 +93,7 @@ def _compare(found: Replay, recipe: Recipe, saved: Saved, live_id: int, draft_id
         if was_wrong is not None and (outcome := _OUTCOMES.get((was_wrong, verdict))):
             figures[outcome] += 1
     if live_verdict != draft.verdict:
-        why = draft.errors[0].message if draft.errors else ""
+        why = in_plain_words(draft.errors[0]) if draft.errors else ""
     elif draft.passed and draft.output != live_output:
         why = result_change(live_output, draft.output)
     else:

@@ -15,6 +15,7 @@ from reviewqueue.insights.measuring import measure
 from reviewqueue.insights.models import ShadowResult, ShadowRun
 from reviewqueue.insights.saved import DECIDED, judged_jobs
 from reviewqueue.jobs.models import Job, SourceFile, Status
+from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.llm.client import ModelUnavailable
 from reviewqueue.workflows import pipeline
 from reviewqueue.workflows.kinds import Memory, Task
@@ -118,7 +119,7 @@ def _try(result: ShadowResult) -> dict[str, Any]:
     return {
         "verdict": outcome.verdict.verdict,
         "output": outcome.verdict.output,
-        "why": outcome.verdict.errors[0].message if outcome.verdict.errors else "",
+        "why": in_plain_words(outcome.verdict.errors[0]) if outcome.verdict.errors else "",
         "seconds": seconds,
         "prompt_tokens": outcome.prompt_tokens,
         "output_tokens": outcome.output_tokens,

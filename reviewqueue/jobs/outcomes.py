@@ -12,6 +12,7 @@ from reviewqueue.jobs import duplicates, signals
 from reviewqueue.jobs.models import Attempt, Finding, Job, Status, Tray
 from reviewqueue.jobs.public import publish
 from reviewqueue.jobs.states import move, record
+from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.workflows import pipeline
 from reviewqueue.workflows.kinds import Task
 
@@ -33,7 +34,7 @@ def store_outcome(job: Job, task: Task, outcome: pipeline.Outcome, *, seconds: f
         attempt=attempt,
         **listing(job, outcome.verdict.output, outcome.origins),
         tray=tray,
-        why=doubts[0].message[:300] if doubts else "",
+        why=in_plain_words(doubts[0])[:300] if doubts else "",
         reasons=reasons,
         urgent=outcome.urgent,
         duplicate_of=earlier,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.utils.formats import date_format
 
 from guards import Finding
+from reviewqueue.jobs.wording import field_title
 from reviewqueue.workflows.kinds import Json
 
 ABSENT: Any = object()
@@ -51,11 +52,7 @@ class Field:
 
     @property
     def title(self) -> str:
-        steps = [str(step + 1) if isinstance(step, int) else step.replace("_", " ") for step in self.path]
-        if not steps:
-            return "Result"
-        title = " · ".join([*steps[:-1], self.schema.get("title") or steps[-1]])
-        return title[:1].upper() + title[1:]
+        return field_title([*self.path[:-1], self.schema.get("title") or self.path[-1]]) if self.path else "Result"
 
     @property
     def types(self) -> set[str]:

@@ -2,7 +2,6 @@
 
 import copy
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,6 +13,7 @@ from guards import Finding, Verdict, plain_json
 from guards.findings import Candidate, Span
 from reviewqueue.jobs import decisions
 from reviewqueue.jobs.models import Job
+from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.review.editing import typed
 from reviewqueue.review.editing.fields import ABSENT, MAX_KEYS, Field, Option, fields_of, whole
 from reviewqueue.review.highlights import Mark
@@ -179,9 +179,9 @@ class Sheet:
         self.findings = findings
         for finding in {(one.field, one.message): one for one in findings}.values():
             if (field := self._by_name.get(finding.field)) is None:
-                self.general.append(finding)
+                self.general.append(replace(finding, message=in_plain_words(finding)))
             elif not field.error:  # else the finding is about the value before
-                message = re.sub(f"^“{re.escape(field.name)}”", "This", finding.message)  # it stands under its field
+                message = in_plain_words(finding, "This" if finding.field == field.name else "")
                 field.findings.append(replace(finding, message=message))
         for field in self.fields.values():
             field.origin = next((self.origins[step] for step in field.name.split(".") if step in self.origins), "")
@@ -197,4 +197,5 @@ class Sheet:
 
 
 def _as_finding(row: Any) -> Finding:
-    return Finding(row.guard, row.field, row.message, tuple(Span(**span) for span in row.spans), row.severity)
+    spans = tuple(Span(**span) for span in row.spans)
+    return Finding(row.guard, row.field, row.message, spans, row.severity, row.value)
