@@ -42,10 +42,10 @@ def add(workflow: Workflow, lot: str, submission: Submission, mark: str = "") ->
     return submit(workflow, replace(submission, idempotency_key=f"page{lot}{mark or submission.digest()}"))[1]
 
 
-def add_file(workflow: Workflow, lot: str, file: UploadedFile) -> None:
+def read_upload(file: UploadedFile) -> Upload:
     if (file.size or 0) > MAX_FILE_BYTES:
         raise Rejected("file", f"This file is larger than {MAX_FILE_BYTES // 1024**2} MB.", 413)
-    add(workflow, lot, Submission(file=Upload(file.name or "", file.read())))
+    return Upload(file.name or "", file.read())
 
 
 def add_table(workflow: Workflow, file: UploadedFile) -> tuple[str, int]:

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from guards.kinds import NAMES
 from reviewqueue.accounts.models import Role
@@ -9,6 +10,7 @@ from reviewqueue.jobs.models import Job
 from reviewqueue.setup.changes import changes
 from reviewqueue.workflows.kinds import get_recipe
 from reviewqueue.workflows.models import Workflow
+from tests import files
 from tests.jobs_helper import run_job
 from tests.pages import element_text, send_form, signed_in, text_of
 
@@ -110,6 +112,44 @@ def test_a_trial_says_when_the_model_is_down(root, make_workflow, ollama):
     make_workflow("contract", get_recipe("contract").starter_settings)
     ollama.fault = "500"
     assert "Ollama" in element_text(send_form(root, "/workflows/contract/versions/1/", "Try it"), "trial")
+
+
+def try_file(client, data, **typed):
+    sent = {"file": SimpleUploadedFile("bill.dat", data), **typed}
+    return " ".join(element_text(send_form(client, "/workflows/invoice/versions/1/", "Try it", sent), "trial").split())
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (files.text_pdf(), "bill.dat"),
+        (files.scan(), "bill.dat"),
+        (files.email(attachments={"a.pdf": files.text_pdf(), "b.xml": files.cii("9")}), "a.pdf, the first of 2"),
+    ],
+    ids=["pdf", "photo", "e-mail"],
+)
+def test_a_file_is_tried_in_place_of_the_text(root, make_workflow, ollama, data, name):
+    make_workflow("invoice")
+    result = try_file(root, data).partition("Try it")[2]
+    assert name in result and "Invoice number5521" in result and "Total40.00" in result
+    assert not Job.objects.exists()
+
+
+@pytest.mark.parametrize(("read_xml", "verdict"), [(True, "would be held"), (False, "would go out")])
+def test_a_tried_file_is_read_with_the_settings_of_the_version(root, make_workflow, ollama, read_xml, verdict):
+    make_workflow("invoice", {"read_xml": read_xml, "currency": "EUR"})
+    contradicted = files.with_attachments(files.text_pdf(), {"factur-x.xml": files.cii(total="400.00")})
+    assert verdict in try_file(root, contradicted, text="")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(files.encrypted_pdf(), "encrypted"), (files.scan(file_type="JPEG")[:-2000], "image is broken")],
+    ids=["locked", "cut"],
+)
+def test_a_tried_file_that_cannot_be_read_names_the_cause(root, make_workflow, data, cause):
+    make_workflow("invoice")
+    assert cause in try_file(root, data)
 
 
 def test_only_a_workflow_without_jobs_is_deleted(root, make_workflow, ollama):

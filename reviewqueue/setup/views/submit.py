@@ -52,7 +52,7 @@ def add_files(request: HttpRequest, slug: str, lot: str) -> HttpResponse:
     workflow, refused = require_workflow(request, slug, Role.REVIEWER), []
     for file in request.FILES.getlist("file"):
         try:
-            by_hand.add_file(workflow, lot, file)
+            by_hand.add(workflow, lot, Submission(file=by_hand.read_upload(file)))
         except Rejected as error:
             refused.append({"name": file.name, "reason": error.reason})
     if not request.accepts("text/html"):

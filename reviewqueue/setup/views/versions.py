@@ -7,15 +7,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from guards.cases import explain
 from reviewqueue.accounts.access import require_workflow, user_of
 from reviewqueue.accounts.models import Role
+from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.llm.client import ModelUnavailable
 from reviewqueue.setup.changes import changes
-from reviewqueue.setup.forms.generated import InputForm
-from reviewqueue.setup.trials import try_input
+from reviewqueue.setup.forms.trial import TrialForm
+from reviewqueue.setup.trials import try_file, try_input
 from reviewqueue.workflows.kinds import Json
 from reviewqueue.workflows.models import Activation, Version
-from reviewqueue.workflows.versions import activate, compiled
+from reviewqueue.workflows.versions import activate
 
 
 def versions(request: HttpRequest, slug: str) -> HttpResponse:
@@ -32,7 +34,7 @@ def version(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     others = Activation.objects.filter(version__workflow=workflow).exclude(version=shown)
     # For the live version, the one that it replaced; for any other, the live one.
     base = (latest := others.order_by("id").last()) and latest.version
-    form = InputForm(compiled(shown.id).guard, request.POST or None, sample=next(iter(workflow.recipe.samples), None))
+    form = TrialForm(shown, request.POST or None, request.FILES)
     context = {
         "workflow": workflow,
         "version": shown,
@@ -59,18 +61,18 @@ def _version(request: HttpRequest, slug: str, number: int) -> Version:
     return get_object_or_404(require_workflow(request, slug, Role.ADMIN).versions, number=number)
 
 
-def _trial(version: Version, form: InputForm) -> Json | None:
+def _trial(version: Version, form: TrialForm) -> Json | None:
     try:
-        outcome = try_input(version, form.value)
-    except ModelUnavailable as error:
-        form.add_error(None, str(error))
+        outcome = try_file(version, bytes(form.documents[0].data)) if form.documents else try_input(version, form.value)
+    except (ModelUnavailable, ValueError) as error:
+        form.add_error(None, explain(error))
         return None
     output = outcome.verdict.output
     fields = output if isinstance(output, dict) else {"result": outcome.proposal.output}
     return {
         "passed": outcome.verdict.passed,
         "is_reviewed": version.workflow.recipe.always_review or form.guard.settings.review_all,
-        "findings": outcome.findings,
+        "findings": [in_plain_words(finding) for finding in outcome.findings],
         "fields": [
             (name.replace("_", " "), _shown(value), outcome.origins.get(name)) for name, value in fields.items()
         ],
