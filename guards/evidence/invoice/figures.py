@@ -9,6 +9,7 @@ from guards.evidence.amounts import Amount
 from guards.evidence.invoice.answer import Option
 from guards.evidence.invoice.roles import Role, role_of
 from guards.evidence.invoice.sheet import DATE_MASK, Cell, Label, Sheet
+from guards.evidence.invoice.stacks import stacked_labels
 
 HIGHEST_TAX_SHARE = Decimal("0.35")
 WIDEST_ROW = 12
@@ -59,8 +60,12 @@ def _is_quantity(sheet: Sheet, amount: Amount) -> bool:
 def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int, Amount]) -> list[Figure]:
     """`tax_rows` are the rows of tax tables, each with its tax."""
     figures: list[Figure] = []
+    stacked = stacked_labels(sheet)
     for row, amounts in rows.items():
         formal = [amount for amount in amounts if amount.formal]
+        if row in stacked and formal:
+            figures.append(Figure(formal[0], stacked[row], role_of(stacked[row]), row, True))
+            continue
         runs = _runs(sheet, formal) if formal else _whole_number(sheet, row, amounts[-1])
         for label, run in runs:
             role = role_of(label)
@@ -205,7 +210,8 @@ def _with_contained_tax(figures: list[Figure]) -> list[Figure]:
     """ "Total includes GST" and "Total, GST included" read alike; the size of the amount tells them apart."""
     sums = [f for f in figures if f.role in ("due", "net") or (f.role == "total" and not _is_bare_tax(f.label))]
     largest = max((abs(figure.value) for figure in sums), default=0)
-    largest = largest or max((abs(figure.value) for figure in figures), default=0)
+    priced = [figure for figure in figures if figure.role or figure.amount.mark or not figure.label.unknown]
+    largest = largest or max((abs(figure.value) for figure in priced), default=0)
     settled = []
     for figure in figures:
         label = figure.label

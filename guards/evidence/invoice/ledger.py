@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from guards.evidence.invoice.answer import Option
@@ -68,9 +69,14 @@ class Ledger:
             sums |= {known + sign * abs(step.value) for known in sums for sign in _SIGNS[step.role]}
         return any(rounds_to(known, abs(last.value)) for known in sums)
 
+    def is_rounded(self, exact: Decimal, total: Figure) -> bool:
+        """They differ by a few cents, or by the printed rounding."""
+        gap = abs(exact - total.value)
+        return gap <= CASH_ROUNDING or any(abs(step.value) == gap < 1 for step in self._by_role["rounding"][-2:])
+
     def adds_up(self, total: Figure, tax: Tax) -> bool:
         """Net plus this tax is this total."""
-        if tax.gross is not None and abs(tax.gross - total.value) <= CASH_ROUNDING:
+        if tax.gross is not None and self.is_rounded(tax.gross, total):
             return True
         nets = [net for net in self.of("net", "total", "base", "amount") if net.value and net is not total]
         if any(
@@ -86,6 +92,11 @@ class Ledger:
         """This tax is the share of this total that its rate says. That fixes the total only to some cents."""
         shares = (total.value * rate / (100 + rate) for rate in rates_in(tax.option.label))
         return bool(tax.value) and any(abs(share - tax.value) <= 2 * CENT for share in shares)
+
+    def is_base(self, figure: Figure, tax: Tax) -> bool:
+        """This tax comes on top of this amount."""
+        shares = (figure.value * rate / 100 for rate in rates_in(tax.option.label))
+        return any(abs(share - tax.value) <= CENT for share in shares) or tax.gross == figure.value + tax.value
 
     def lines_summed_in(self, total: Figure) -> list[Figure]:
         """The lines just above, if they add up to it."""
@@ -127,8 +138,21 @@ class Ledger:
             gross = sum((row.gross for row in table), Decimal(0))
             found.append(Tax(value, option, base, gross))
             # India's central and state tax are equal halves in two columns.
-            found.append(Tax(2 * value, option._replace(value=money(2 * value)), base, gross + value, partial=True))
-        return found + [Tax(line.value, line.option, partial=True) for line in parts if len(parts) > 1]
+            guessed = all(tax.value != 2 * value for tax in found if not tax.gross)
+            found.append(Tax(2 * value, option._replace(value=money(2 * value)), base, gross + value, guessed))
+        found += [Tax(line.value, line.option, partial=True) for line in parts if len(parts) > 1]
+        return found or self._taxes_by_rate()
+
+    def _taxes_by_rate(self) -> list[Tax]:
+        """A summary that has lost its columns: a base, then a printed rate of it, which together are a total above."""
+        rates = set(rates_in(self.sheet.masked)[-MOST_FIGURES:]) if "tax" in self.sheet.tags else set()
+        return [
+            Tax(tax.value, tax.option, base.option, base.value + tax.value)
+            for base, tax in pairwise(self.of("", "amount", "base"))
+            if tax.value
+            and any(abs(base.value * rate / 100 - tax.value) <= CENT for rate in rates)
+            and any(f.start < base.start and rounds_to(base.value + tax.value, f.value) for f in self.of("total"))
+        ]
 
 
 def rounds_to(exact: Decimal, printed: Decimal) -> bool:

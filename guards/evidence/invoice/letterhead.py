@@ -25,7 +25,12 @@ def find_companies(sheet: Sheet) -> list[Name]:
         name = name_in(sheet, cell)
         if name and name.legal and (cell.row < 3 or not sheet.label_of(cell).has("bank")):
             found.append(whole(sheet, name))
-    return [name for name in found if name.cell.row not in sheet.money_rows or name.cell.row < HEAD_ROWS]
+    return [name for name in found if not _is_an_item(sheet, name.cell)]
+
+
+def _is_an_item(sheet: Sheet, cell: Cell) -> bool:
+    """The share capital in the small print is no price."""
+    return cell.row in sheet.money_rows and cell.row >= HEAD_ROWS and not sheet.label_of(cell).has("capital")
 
 
 def find_top_names(sheet: Sheet, of_buyer: set[Cell]) -> list[Name]:
@@ -76,6 +81,7 @@ def sender_marks(
         signs = {
             "top": at_top,
             "contact": at_top and has_contact_details(sheet, name),
+            "id": name.cell.row < 2 and bool(of_buyer) and _is_followed_by_tax_id(sheet, name),
             "sender line": name.cell.row < HEAD_ROWS and _is_sender_line(sheet, name),
             "trade": at_top and not name.legal and sheet.label(name.span.start, name.span.end).has("trade"),
             "foot": len(name.key) > 3 and name.key in foot,
@@ -90,12 +96,18 @@ def _small_print(sheet: Sheet, ends: list[int]) -> str:
     floor = min(sheet.money_rows, default=0) + 1
     last_rows = {sheet.cell_at(max(0, end - 1)).row for end in ends}
     rows = sorted({row for last in last_rows for row in range(max(floor, last - _FOOT_ROWS), last + 1)})
-    return key(" ".join(sheet.text[c.start : c.end] for row in rows for c in sheet.rows[row] if not sheet.has_price(c)))
+    cells = (cell for row in rows for cell in sheet.rows[row])
+    unpriced = (cell for cell in cells if not sheet.has_price(cell) or sheet.label_of(cell).has("capital"))
+    return key(" ".join(sheet.text[cell.start : cell.end] for cell in unpriced))
 
 
 def _heads_a_block(sheet: Sheet, name: Name) -> bool:
     below = sheet.column(name.cell, 1, 2)
     return name.cell.row < 2 or any(sheet.label_of(cell).has("address", "contact") for cell in below)
+
+
+def _is_followed_by_tax_id(sheet: Sheet, name: Name) -> bool:
+    return any(sheet.label_of(cell).has("tax_id") for cell in sheet.column(name.cell, 1, 1))
 
 
 def _is_sender_line(sheet: Sheet, name: Name) -> bool:
@@ -136,7 +148,9 @@ def opens_document(sheet: Sheet, name: Name) -> bool:
     labels = [sheet.label_of(cell) for cell in above]
     if any(_is_address(sheet, cell) for cell in above) or any(label.has("heading", "count") for label in labels):
         return False
-    has_values = any(DATE_MASK in sheet.masked[cell.start : cell.end] or sheet.has_price(cell) for cell in above)
+    # A figure with no words on its line is a note in the margin.
+    priced = any(sheet.has_price(cell) and sheet.label_of_row(cell.row).speaks for cell in above)
+    has_values = priced or any(DATE_MASK in sheet.masked[cell.start : cell.end] for cell in above)
     has_ids = any(label.has("number", "tax_id") for label in labels)
     return not (has_values or has_ids) and sum(label.unknown for label in labels) < 3
 
@@ -145,6 +159,21 @@ def _is_address(sheet: Sheet, cell: Cell) -> bool:
     label = sheet.label_of(cell)
     has_postcode = label.unknown and re.search(r"\b\d{4,5}\b", label.text) and not label.has("number", "invoice")
     return bool(has_postcode) or label.has("address", "contact")
+
+
+def is_above_recipient(sheet: Sheet, name: Name, buyers: list[Name]) -> bool:
+    """It opens the page with an address or an id of its own, and another party's name and address come lower down."""
+    own = next(sheet.column(sheet.cell_at(name.span.end - 1), 1, 1), None)
+    if name.cell.row or not own or not (_is_address(sheet, own) or _is_followed_by_tax_id(sheet, name)):
+        return False
+    lower = (cell for row in sheet.rows[own.row + 1 : HEAD_ROWS] for cell in row[:4])
+    apart = (cell for cell in lower if cell.row in sheet.after_blank or cell.left > own.right)
+    other = next((other for cell in apart if (other := name_in(sheet, cell)) and _has_address(sheet, other)), None)
+    return bool(buyers or (other and other.key[:5] != name.key[:5] and not has_contact_details(sheet, other)))
+
+
+def _has_address(sheet: Sheet, name: Name) -> bool:
+    return any(_is_address(sheet, cell) for cell in sheet.column(name.cell, 1, 2))
 
 
 def may_be_recipient(sheet: Sheet, name: Name) -> bool:

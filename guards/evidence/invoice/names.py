@@ -69,15 +69,15 @@ def is_form(sheet: Sheet, term: Term) -> bool:
     word, cell = sheet.text[term.start : term.end], sheet.cell_at(term.start)
     if "short_form" not in term.tags or (word.islower() and "." not in word) or term.start == cell.start:
         return False
-    if sheet.has_price(cell):
+    registered = any("register" in later.tags for later in sheet.terms_in(term.end, term.end + 2))
+    if sheet.has_price(cell) and not registered:
         return False
     after = sheet.masked[term.end : min(cell.end, term.end + 4)]
     before = sheet.masked[max(cell.start, term.start - 3) : term.start].strip()
     spelled_out = "." in word or "incl" in term.tags or before.endswith("&")
     abbreviated = word.isupper() or (word == "Co" and after.startswith("."))
-    in_capitals = spelled_out or (abbreviated and not before.endswith(","))  # "Denver, CO" is no company
-    ends_name = not re.match(r"\.? ?[A-Za-z:]|[-/\d]", after) or word in ("AG", "Inc", "B.V")
-    ends_name = ends_name or any("register" in later.tags for later in sheet.terms_in(term.end, term.end + 2))
+    in_capitals = spelled_out or (abbreviated and (registered or not before.endswith(",")))  # not "Denver, CO"
+    ends_name = not re.match(r"\.? ?[A-Za-z:]|[-/\d]", after) or word in ("AG", "Inc", "B.V") or registered
     return in_capitals and ends_name and not before[-1:].isdigit() and before[-1:] not in ("(", "/", "-")
 
 
@@ -176,6 +176,11 @@ def _continues(sheet: Sheet, first: Name, second: Name) -> bool:
     if above and ("and" in above[-1].tags or (second.legal and all("trade" in term.tags for term in above))):
         return True
     outside_brackets = second.text.partition("(")[0]
-    terms = sheet.terms_in(second.span.start, second.span.start + len(outside_brackets))
-    generic = all(not term.tags.isdisjoint({"form", "short_form", "trade", "filler"}) for term in terms)
-    return generic and not any(map(str.isdigit, outside_brackets))
+    return is_generic(sheet, Span(second.span.start, second.span.start + len(outside_brackets)))
+
+
+def is_generic(sheet: Sheet, span: Span) -> bool:
+    """Only words that any business may have in its name, such as "Trading Ltd"."""
+    terms = sheet.terms_in(span.start, span.end)
+    common = all(not term.tags.isdisjoint({"form", "short_form", "trade", "filler"}) for term in terms)
+    return common and not any(map(str.isdigit, sheet.text[span.start : span.end]))

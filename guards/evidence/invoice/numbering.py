@@ -54,8 +54,10 @@ _OWN, _NAMED, _RECEIPT, _DOCUMENT, _BARE, _UNSURE = range(6)
 
 def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     label = found.label
-    if _MONEY.fullmatch(found.value):
+    if _MONEY.fullmatch(found.value) or sheet.label(found.span.end, found.span.end + 2).has("days"):
         return None
+    if not label.has("invoice", "receipt", "credit") and sheet.label(found.cell.start, found.span.start).has("register"):
+        return None  # a page of the company register
     if label.has(*_FOREIGN):
         # "Your invoice number" and "Payment receipt no." are its own; "Order/invoice no." may be.
         if not (label.has("invoice", "receipt") and label.has("number")) or label.has("other", "previous", "tax_id"):
@@ -78,7 +80,14 @@ def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     if label.has("invoice"):
         return _BARE if title.row is not None and found.cell.row - title.row <= 3 else _UNSURE
     by_title = title.row is not None and -1 <= found.cell.row - title.row <= 4
+    by_title = by_title or (title.row is not None and _heads_a_column_beside_the_date(sheet, found))
     return _BARE if by_title and label.has("number") and not label.has("reference") and _alone(sheet, found) else None
+
+
+def _heads_a_column_beside_the_date(sheet: Sheet, found: Identifier) -> bool:
+    row = found.cell.row
+    dated = any(sheet.label_of(cell).has("date") for cell in sheet.rows[row][:12])
+    return dated and sheet.cell_at(found.span.start).row > row and row < min(sheet.money_rows, default=0)
 
 
 def _alone(sheet: Sheet, found: Identifier) -> bool:

@@ -1,14 +1,18 @@
 """The parts of a document that a label gives to the seller or to the buyer."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from guards.evidence.invoice.names import Name, name_in
 from guards.evidence.invoice.sheet import Cell, Label, Sheet
-from guards.evidence.invoice.words import key
+from guards.evidence.invoice.words import find_terms, key
+from guards.evidence.words import is_chinese
 
 _BLOCK_ROWS = 9
 _MOST_BLOCKS = 40
+_UPRIGHT_ROWS = 5
 _NOT_A_PARTY = (
     "number",
     "date",
@@ -57,7 +61,27 @@ def find_blocks(sheet: Sheet) -> list[Block]:
             opens_note = not above.row and (sheet.is_narrow or cell.row in sheet.after_blank)
             members, name = (members, name) if opens_note else ([above, *members], company)
         blocks.append(Block(side, members, name))
-    return blocks
+    return blocks or list(islice(_beside_upright_labels(sheet), _MOST_BLOCKS))
+
+
+def _beside_upright_labels(sheet: Sheet) -> Iterator[Block]:
+    """China's official form writes "buyer" and "seller" downwards, each to the left of its box."""
+    for head in sheet.cells:
+        if head.end - head.start > 1 or not is_chinese(sheet.text[head.start]):
+            continue
+        # Wide characters shift the columns of a line, so the label's next ones are known by their order in the row.
+        place = _lone_characters(sheet, head.row).index(head) if len(sheet.rows[head.row]) < 12 else 12
+        rows = range(head.row, min(len(sheet.rows), head.row + _UPRIGHT_ROWS))
+        column = [cell for row in rows for cell in _lone_characters(sheet, row)[place : place + 1]]
+        terms = find_terms("".join(sheet.text[cell.start] for cell in column))
+        for side in terms[0].tags & {"seller", "buyer"} if terms else ():
+            besides = (sheet.beside(cell) for cell in column)
+            members = [cell for cell in besides if cell and cell.end - cell.start > 1]
+            yield Block(side, members, _name(sheet, members, Label(), 0))
+
+
+def _lone_characters(sheet: Sheet, row: int) -> list[Cell]:
+    return [cell for cell in sheet.rows[row][:12] if cell.end - cell.start == 1 and is_chinese(sheet.text[cell.start])]
 
 
 def _is_mail_header(sheet: Sheet, cell: Cell) -> bool:

@@ -7,12 +7,13 @@ from guards.evidence.invoice.letterhead import (
     HEAD_ROWS,
     find_companies,
     find_top_names,
+    is_above_recipient,
     is_registered,
     may_be_recipient,
     opens_document,
     sender_marks,
 )
-from guards.evidence.invoice.names import Name, whole
+from guards.evidence.invoice.names import Name, is_generic, whole
 from guards.evidence.invoice.parties import Block
 from guards.evidence.invoice.sheet import Cell, Sheet
 from guards.evidence.invoice.words import key
@@ -54,6 +55,7 @@ def read_seller(sheet: Sheet, blocks: list[Block], page_ends: list[int], at_till
         sure
         and best.text[0].isalnum()
         and not paid_elsewhere
+        and not is_generic(sheet, best.span)  # the rest of it could not be read
         and (best.legal or bool(cast.labelled) or not cast.unread)
     )
     # A branch in brackets may be left out.
@@ -111,15 +113,16 @@ def _on_receipt(sheet: Sheet, cast: Cast) -> tuple[Name, bool]:
         best = at_top[0]
         # A company below another name and its address may be the customer.
         apart = cast.top and best.cell not in [name.cell for name in cast.top] and not is_registered(sheet, best)
-        return best, not apart and not _may_be_a_tail(sheet, cast, best) and all(
-            name.key == best.key for name in at_top
-        )
+        rivals = [name for name in at_top if name.key != best.key]
+        if best.cell in [name.cell for name in cast.top[:1]] and is_registered(sheet, best):
+            rivals = [name for name in rivals if is_registered(sheet, name)]  # the others are its brands
+        return best, not (apart or rivals or _may_be_a_tail(sheet, cast, best))
     if not cast.top:
         return cast.companies[0], False
     registered = [name for name in cast.top if is_registered(sheet, name)]
     trades = [name for name in cast.top if sheet.label(name.span.start, name.span.end).has("trade")]
     if registered and (registered[0] in trades or not trades):
-        return registered[0], True
+        return registered[0], opens_document(sheet, cast.top[0])
     best = (trades or cast.top)[0]
     one_brand = all(best.key in name.key for name in cast.top)
     stands_first = all(name.key in best.key for name in cast.top[: cast.top.index(best)])
@@ -128,8 +131,8 @@ def _on_receipt(sheet: Sheet, cast: Cast) -> tuple[Name, bool]:
 
 def _may_be_a_tail(sheet: Sheet, cast: Cast, company: Name) -> bool:
     """One word and a legal form, just below other words, may be the end of a name that did not fit its line."""
-    terms = sheet.terms_in(company.span.start, company.span.end)
-    one_word = sum(term.tags.isdisjoint(("form", "short_form")) for term in terms) == 1
+    own = [t for t in sheet.terms_in(company.span.start, company.span.end) if t.tags.isdisjoint(("form", "short_form"))]
+    one_word = len(own) == 1 or (len(own) == 2 and own[0].end - own[0].start < 3)  # or one after "de", "of"
     above = [name for name in cast.top if name.cell.row == company.cell.row - 1 and not _akin(name, company)]
     return one_word and bool(above) and company.span.start == company.cell.start
 
@@ -157,6 +160,8 @@ def _on_letter(sheet: Sheet, cast: Cast, page_ends: list[int]) -> tuple[Name, bo
         marked = len(marks[best.key] - {"contact"}) > 1 and own > next_best
         return best, marked and opens_document(sheet, best) and not best.text[-1].isdigit()
     if own > max(next_best, 1):
+        return best, True
+    if best.legal and next_best < 2 and is_above_recipient(sheet, best, cast.buyers):
         return best, True
     alone = not any(name.legal or marks[name.key] for name in rivals)
     if cast.buyers:

@@ -16,7 +16,9 @@ from guards.wordlists import load
 
 _MOST_IDS = 40
 _NEAR_ROWS = 8
-_UNLABELLED = re.compile(r"\b(?:\d\d[A-Z]{5}\d{4}[A-Z][A-Z\d]Z[A-Z\d]|[A-Z]{2}[A-Z]?\d{8,11}(?:B\d\d)?)\b", re.ASCII)
+_UNLABELLED = re.compile(
+    r"\b(?:\d\d[A-Z]{5}\d{4}[A-Z][A-Z\d]Z[A-Z\d]|[A-Z]{1,3}\d{8,11}(?:B\d\d)?|\d{9}RT\d{4})\b", re.ASCII
+)
 _MISPRINTED = Doubt("check_digit", "The printed tax id fails its check digit, so it is left out.")
 
 
@@ -34,7 +36,7 @@ def compact(tax_id: str) -> str:
 def read_tax_id(
     sheet: Sheet, identifiers: list[Identifier], blocks: list[Block], seller: Answer, countries: list[Mention]
 ) -> Answer:
-    found = _find(sheet, identifiers)
+    found = _find(sheet, identifiers, " ".join(sorted({mention.country for mention in countries})))
     others = tuple(distinct(tax_id.option for tax_id in found))
     cells = {side: {c for block in blocks if block.side == side for c in block.cells} for side in ("seller", "buyer")}
     bought = {
@@ -57,7 +59,7 @@ def read_tax_id(
     return Answer(best.option, others, tuple(option.value for option in local), confirmed=bool(best.valid) or repeated)
 
 
-def _find(sheet: Sheet, identifiers: list[Identifier]) -> list[TaxId]:
+def _find(sheet: Sheet, identifiers: list[Identifier], countries: str) -> list[TaxId]:
     found: list[TaxId] = []
     for identifier in identifiers:
         label, value = identifier.label, compact(identifier.value)
@@ -73,7 +75,7 @@ def _find(sheet: Sheet, identifiers: list[Identifier]) -> list[TaxId]:
         found.append(TaxId(option, label, identifier.cell, _valid(value, key(label.text))))
     known = {tax_id.option.span.end for tax_id in found if tax_id.option.span}
     for match in _UNLABELLED.finditer(sheet.masked):
-        if match.end() not in known and len(found) < _MOST_IDS and _valid(match[0], ""):
+        if match.end() not in known and len(found) < _MOST_IDS and _valid(match[0], countries):
             label = sheet.label_before(match.start(), match.start() - 40)
             if label.has("tax", "tax_id") or not label.has("invoice", "number", "order", "reference"):
                 option = Option(match[0], Span(*match.span()), label.text)

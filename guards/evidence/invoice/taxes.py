@@ -51,7 +51,7 @@ def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
     stages = [f for f in ledger.of("total", "base") if total and taxed and f.value + taxed == total.value]
     exact = [net for net in printed + stages if total and abs(net.value + taxed - total.value) <= CASH_ROUNDING]
     bases = [whole.base for whole in ledger.taxes if whole.base and whole.value == taxed and total]
-    bases = [base for base in bases if total and abs(Decimal(base.value) + taxed - total.value) <= CASH_ROUNDING]
+    bases = [base for base in bases if total and ledger.is_rounded(Decimal(base.value) + taxed, total)]
     plain = [net for net in printed if not net.loose]
     leading = [net for net in reversed(printed) if total and net.start < total.start and ledger.leads_to(net, total)]
     proved = [net.option for net in exact] + bases + [net.option for net in leading]
@@ -82,6 +82,6 @@ def _unread_tax(ledger: Ledger, total: Figure | None) -> Doubt | None:
     steps = ledger.between(nets[-1], total) if nets and total else []
     if nets and total and nets[-1].label.has("tax") and not ledger.leads_to(nets[-1], total):
         return unsettled("The total is more than the amount before tax, but no tax was found.")
-    if any(not step.role and step.value > 0 and "%" in step.label.text for step in steps):
+    if any(not step.role and step.value > 0 and "%" in ledger.sheet.label_of_row(step.row).text for step in steps):
         return unsettled("A percentage is added to the subtotal, and it may be a tax.")
     return None

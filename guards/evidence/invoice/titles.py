@@ -9,6 +9,7 @@ from guards.findings import Span
 _KINDS = {"not_invoice": "other", "credit": "credit_note", "invoice": "invoice", "receipt": "receipt"}
 _IN_A_FIELD = ("date", "total", "amount", "due", "other", "address", "buyer", "customer", "reference", "form")
 _ORDINAL = re.compile(r"^\d(?:\. |st|nd|rd|th)")
+_VALUE = re.compile(r"(?<=[ :#])[A-Z]{1,4}[-/]?\d|[\d\x01]")  # the letters of AV-0044 are no word
 _WORDS = {*_KINDS, "statement"}
 _HEAD_ROWS = 30
 
@@ -34,7 +35,7 @@ def read_title(sheet: Sheet) -> Title:
 def _as_title(sheet: Sheet, cell: Cell) -> tuple[int, Title] | None:
     """The title, and how much else is in its cell: 0 for a heading by itself."""
     text = _ORDINAL.sub("   ", sheet.masked[cell.start : min(cell.end, cell.start + 80)])
-    figures = next((index for index, char in enumerate(text) if char.isdigit() or char == "\x01"), None)
+    figures = match.start() if (match := _VALUE.search(text)) else None
     label = sheet.label(cell.start, cell.start + (len(text) if figures is None else figures))
     kind = next((kind for tag, kind in _KINDS.items() if label.has(tag)), None)
     if label.has("self_billed"):

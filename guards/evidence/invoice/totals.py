@@ -105,11 +105,15 @@ def _explains(ledger: Ledger, total: Figure, rival: Figure) -> bool:
         return True
     if any(figure.start < rival.start and ledger.leads_to(figure, rival) for figure in same):
         return False
+    is_part = abs(rival.value) < abs(total.value) and rival.role == "total" and not rival.label.has("grand")
     if not _computed(ledger, total):
-        return False
+        # "Total disbursements" above "Invoice total" is one of its sections.
+        is_whole = total.role == "total" and total.label.has("grand", "invoice") and not total.loose
+        return is_whole and is_part and rival.loose and rival.start < total.start and not _computed(ledger, rival)
     if any(abs(rival.value + tax.value - total.value) <= CASH_ROUNDING for tax in ledger.taxes if tax.value):
         return True
-    is_part = abs(rival.value) < abs(total.value) and rival.role == "total" and not rival.label.has("grand")
+    if is_part and any(tax.value == rival.value and ledger.adds_up(total, tax) for tax in ledger.taxes):
+        return True  # the total of the tax summary
     return (is_part or rival.loose) and not _computed(ledger, rival)
 
 
@@ -194,6 +198,11 @@ def _larger_follows(ledger: Ledger, total: Figure) -> bool:
 
 
 def _stops_short(ledger: Ledger, total: Figure) -> bool:
-    """Some other printed amount is this one plus the tax."""
-    with_tax = {total.value + tax.value for tax in ledger.taxes if tax.value and not tax.partial}
-    return any(figure.value in with_tax and figure.start > total.start for figure in ledger.figures)
+    """Some other printed amount is this one plus the tax, or the tax is reckoned on it and the last line is missing."""
+    taxes = [tax for tax in ledger.taxes if tax.value and not tax.partial]
+    with_tax = {total.value + tax.value for tax in taxes}
+    if any(figure.value in with_tax and figure.start > total.start for figure in ledger.figures):
+        return True
+    within = any(ledger.adds_up(total, tax) or ledger.contains(total, tax) for tax in taxes)
+    within = within or ledger.sheet.label_of_row(total.row).has("incl", "contained")
+    return not within and any(total.role == "net" or ledger.is_base(total, tax) for tax in taxes)
