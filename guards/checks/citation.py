@@ -11,6 +11,7 @@ from guards.evidence.terms import CHANNELS, LISTS, Term, answering, matcher, quo
 from guards.findings import Finding, Span
 
 _SAID_BY = {"=pay": "?price", "=address": "?where"}
+_MOST_PARTS = 50
 
 
 def unsupported(question: str, answer: str, line: Line, name: Collection[str]) -> Iterator[Finding]:
@@ -23,7 +24,7 @@ def unsupported(question: str, answer: str, line: Line, name: Collection[str]) -
     if new := _new_terms(question, answer, line.text, name):
         yield _finding("not_in_line", f"Line {line.number} does not say {quoted(answer, new)}.", new)
         return
-    moved = (*_misplaced(question, answer, line.text), *_swapped(question, answer, line.text))
+    moved = chain(*(check(question, answer, line.text) for check in (_misplaced, _swapped, _mispaired)))
     if misplaced := [*moved, *_altered(answer, line.text), *_opposites(answer, line.text)]:
         yield _finding("misplaced", f"Line {line.number} says {quoted(answer, misplaced)} in another sense.", misplaced)
     for span in _contradictions(asked, answer, line.text)[:3]:
@@ -106,6 +107,27 @@ def _misplaced(question: str, answer: str, line: str) -> Iterator[Term]:
     specific = any(not key.startswith("?") for index in wanted for key in marks[index] & stated(question))
     if specific and all(marks) and not any(term.key in facts[index] for term in given for index in wanted):
         yield from given
+
+
+def _mispaired(question: str, answer: str, line: str) -> Iterator[Term]:
+    """Of "$45 for 30 minutes and $80 for 60 minutes", the price of one with the length of the other."""
+    offers = [_facts_by_sort(terms_in(line, part.span)) for part in fact_parts(line)[:_MOST_PARTS]]
+    for part in fact_parts(answer)[:_MOST_PARTS]:
+        given = terms_in(answer, part.span)
+        said = _facts_by_sort(terms(question)) | _facts_by_sort(given)
+        alike = [offer for offer in offers if len(offer.keys() & said.keys()) > 1]
+        fits = any(all(offer[sort] & said[sort] for sort in offer.keys() & said.keys()) for offer in alike)
+        if len(alike) > 1 and not fits:
+            yield from (term for term in given if term.is_fact)
+
+
+def _facts_by_sort(found: Sequence[Term]) -> dict[str, set[str]]:
+    """The keys of prices, lengths of time, plain numbers and so on."""
+    sorts: dict[str, set[str]] = {}
+    for term in found:
+        if term.is_fact:
+            sorts.setdefault(term.key.lstrip("-.0123456789") if term.number else term.role, set()).add(term.key)
+    return sorts
 
 
 def _swapped(question: str, answer: str, line: str) -> Iterator[Term]:

@@ -70,7 +70,8 @@ def gives(ask: str, text: str) -> bool:
     timed = any(number.seconds is not None for number in numbers)
     hour = any(number.unit in LISTS["after_hour_or_day"] for number in numbers)
     by_fact = {
-        "?price": any(number.money or number.percent or not number.unit for number in numbers),
+        # What is included has its price; what includes something has not.
+        "?price": any(number.money or number.percent or not number.unit for number in numbers) or "included" in text,
         "?duration": timed or "clock" in roles,
         "?time": "clock" in roles or hour or stated(text) & _DAYS or (timed and not matcher("lasting").find(text)),
         "?end": any(":" in last for _, last in ranges(text)),

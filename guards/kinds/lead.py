@@ -146,7 +146,7 @@ def _tier_is_certain(case: LeadCase) -> Iterator[Finding]:
     sums = [settings.parts(dict(zip(FACTS, values, strict=True))) for values in product(*readings.values())]
     if len({settings.tier(sum(parts.values())) for parts in sums}) > 1:
         for fact, mentions in hinted.items():
-            message = f"The message only hints at {_SUBJECTS[fact]}, and the tier depends on how it is read."
+            message = f"The message does not plainly state {_SUBJECTS[fact]}, and the tier depends on how it is read."
             yield Finding("unclear_fact", fact, message, _spans(mentions))
 
 

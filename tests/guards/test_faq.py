@@ -19,6 +19,7 @@ ROOMS = "The kitchen is on the second floor and the showers are in the basement.
 SUNDAY = "The store is open Monday to Saturday from 10am to 7pm and closed on Sundays."
 PHOTOS = "Photos are allowed without flash."
 FREE_DELIVERY = "Delivery is free on orders over $50."
+LESSONS = "Private lessons cost $45 for 30 minutes and $80 for 60 minutes."
 CHINESE = "购买后14天内可以退款。"
 CHINESE_PLANS = "基础套餐每月19元，专业套餐每月49元。"
 
@@ -46,6 +47,10 @@ def reasons(line, question, answer=None, context=None):
         (PLANS, "How much are your plans?", "Pro costs $49 per month, and Starter costs $19 per month."),
         (PLANS, "How much do I pay for the Pro plan?", "You pay $49 each month for the Pro plan."),
         (PLANS, "How much is the Pro plan?", None),
+        (LESSONS, "How much is a 60 minute private lesson?", "A private lesson costs $80 for 60 minutes."),
+        ("Breakfast is included.", "How much is breakfast?", None),
+        ("A deposit of €50 is required.", "Do I have to pay a deposit?", "Yes, a €50 deposit is required."),
+        ("Reports can be exported as PDF.", "Can I download my reports as a PDF?", None),
         (HOURS, "How do I reach support?", "You can reach support at help@example.com."),
         (HOURS, "How can I contact support?", "Email help@example.com."),
         (HOURS, "What is the support email address?", "It is help@example.com."),
@@ -202,6 +207,15 @@ def test_a_faithful_answer_passes(line, question, answer):
 )
 def test_an_unfaithful_answer_is_held(line, question, answer, reason):
     assert reason in reasons(line, question, answer)
+
+
+@pytest.mark.parametrize("answer", ["A private lesson costs $45 for 60 minutes.", "A private lesson costs $45."])
+def test_a_price_stays_with_its_own_length(answer):
+    assert "misplaced" in reasons(LESSONS, "How much is a 60 minute private lesson?", answer)
+
+
+def test_what_a_thing_includes_is_not_its_price():
+    assert "not_covered" in reasons("Camera inspections include a video.", "How much is a camera inspection?")
 
 
 def cite(kb, question, number, context=None):

@@ -64,6 +64,7 @@ def test_a_stated_fact_passes_and_may_not_be_missed(text, fact, value):
     [
         ("We don't have a budget.", "has_budget", True),
         ("Budget: none", "has_budget", True),
+        ("Our finance director has the final say.", "is_decision_maker", True),
         ("Our budget is $0.", "has_budget", True),
         ("The budget has not been approved.", "has_budget", True),
         ("We don't currently have any approved budget.", "has_budget", True),

@@ -21,6 +21,7 @@ def reasons(review, reply, context=None):
     ("review", "reply"),
     [
         (HAPPY, "Maria will be delighted to hear this, and so will whoever stirred the risotto. Come back soon!"),
+        ({"text": "They trued my wheel while I waited.", "rating": 5}, "We're glad we could see to the wheel."),
         (HAPPY, "Thank you for praising the risotto! Feel free to ask for the terrace next time."),
         (HAPPY, "We're glad you liked the free dessert. Thanks for the five stars!"),
         (HAPPY, "The risotto is one of our favourites too. See you soon at The Gift Horse."),

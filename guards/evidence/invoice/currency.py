@@ -1,5 +1,6 @@
 """The currency, from the sign beside the total and, where a sign has several meanings, from the country."""
 
+import unicodedata
 from functools import cache
 
 from guards.evidence.amounts import is_currency_mark
@@ -25,6 +26,8 @@ def read_currency(ledger: Ledger, total: Figure | None, countries: set[str], usu
     others = tuple(
         distinct(Option(code, span, mark) for mark, span in marks + everywhere for code in _meanings(mark)[:3])
     )
+    if not marks and not (local or usual) and total and _has_unknown_sign(sheet, total):
+        return Answer(doubt=unsettled("The sign before the total is of no currency that is known here."))
     if not marks:
         return _unmarked(local, usual)
     possible = [code for code in _meanings(marks[0][0]) if all(code in _meanings(mark) for mark, _ in marks)]
@@ -50,6 +53,11 @@ def read_currency(ledger: Ledger, total: Figure | None, countries: set[str], usu
     certain = sign in load("currencies")["usually_first"]
     doubt = None if certain else unsettled(f"Nothing shows which currency “{sign}” stands for.")
     return Answer(Option(possible[0], span, sign), others, doubt=doubt)
+
+
+def _has_unknown_sign(sheet: Sheet, total: Figure) -> bool:
+    sign = sheet.text[total.start - 1 : total.start]
+    return bool(sign) and ((sign.isascii() and sign.isalpha()) or unicodedata.category(sign) == "Sc")
 
 
 def _unmarked(local: list[str], usual: str | None) -> Answer:

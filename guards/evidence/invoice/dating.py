@@ -65,11 +65,22 @@ def _own_dates(sheet: Sheet, title: Title, dates: list[Dated], at_till: bool) ->
     events = [d for d in dates if d.role == "other" and not d.label.has("validity", "discount", "previous")]
     if at_till:
         return own or (events if len(dates) == 1 else [])  # a receipt's only date is that of the ride or the delivery
+    if tier == "bare" and (heading := _outside_sentences(sheet, title, own)):
+        return heading
     if tier == "bare" and all(_under_unknown_label(sheet, dated) for dated in own):
         return own + [dated for dated in dates if dated.role == "minor" and dated.label.has("date")]
     if tier == "minor" and title.kind == "invoice" and all(dated.label.has("order") for dated in own):
         return own + events  # it may have been billed when it was sent
     return own
+
+
+def _outside_sentences(sheet: Sheet, title: Title, dates: list[Dated]) -> list[Dated]:
+    """The dates that stand by themselves near the title, if all others are in running text."""
+    cells = {dated.printed.span: sheet.cell_at(dated.printed.span.start) for dated in dates}
+    rest = [dated for dated in dates if sheet.label_of(cells[dated.printed.span]).unknown < 2]
+    near = all(title.row is not None and abs(cells[dated.printed.span].row - title.row) <= 3 for dated in rest)
+    plain = not any(sheet.label_of(cells[dated.printed.span]).unknown for dated in rest)
+    return rest if near and plain and len(rest) < len(dates) else []
 
 
 def _under_unknown_label(sheet: Sheet, dated: Dated) -> bool:

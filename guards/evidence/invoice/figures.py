@@ -79,7 +79,7 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
             if row in tax_rows:
                 headed = [figure._replace(role="base") if figure.role == "tax" else figure for figure in headed]
             figures += headed or [_figure(sheet, label, role, row, run, tax_rows.get(row))]
-    return _with_change(_without_items(_with_contained_tax(figures)))
+    return figures
 
 
 def _brackets_its_tax(sheet: Sheet, label: Label, run: list[Amount]) -> bool:
@@ -99,13 +99,6 @@ def _is_suggested_tip(sheet: Sheet, row: int, role: Role, before: list[Figure]) 
 def _follows_closely(sheet: Sheet, amount: Amount) -> bool:
     last_words = sheet.terms_in(sheet.cell_at(amount.span.start).start, amount.span.start)[-2:]
     return any("base" in term.tags for term in last_words)
-
-
-def _without_items(figures: list[Figure]) -> list[Figure]:
-    """Above the first sum, a "birthday card" or an "oil change" is something bought."""
-    first_sum = next((figure.start for figure in figures if figure.role in ("total", "net")), 0)
-    bought = ("paid", "change", "rounding")
-    return [f._replace(role="") if f.start < first_sum and f.role in bought and f.label.unknown else f for f in figures]
 
 
 def _runs(sheet: Sheet, amounts: list[Amount]) -> list[tuple[Label, list[Amount]]]:
@@ -187,38 +180,3 @@ def _is_heading(sheet: Sheet, cell: Cell) -> bool:
     rows = [*above, cell.row, *({cell.row + 1} - sheet.money_rows)]
     labels = (sheet.label_of(other) for row in rows for other in sheet.rows[row][:WIDEST_ROW])
     return not any(label.has("heading", "count") and not label.text[-1:].isdigit() for label in labels)
-
-
-def _is_bare_tax(label: Label) -> bool:
-    return label.has("tax") and not label.has("total", "grand", "amount")
-
-
-def _with_change(figures: list[Figure]) -> list[Figure]:
-    """What a till gives back may be called a balance or a refund. It is the tender less the total."""
-    return figures[:2] + [
-        back._replace(role="change") if _is_given_back(total, tender, back) else back
-        for total, tender, back in zip(figures, figures[1:], figures[2:], strict=False)
-    ]
-
-
-def _is_given_back(total: Figure, tender: Figure, back: Figure) -> bool:
-    in_order = total.role in ("total", "due") and tender.role == "paid" and back.role in ("due", "")
-    return in_order and back.value > 0 and tender.value - back.value == total.value
-
-
-def _with_contained_tax(figures: list[Figure]) -> list[Figure]:
-    """ "Total includes GST" and "Total, GST included" read alike; the size of the amount tells them apart."""
-    sums = [f for f in figures if f.role in ("due", "net") or (f.role == "total" and not _is_bare_tax(f.label))]
-    largest = max((abs(figure.value) for figure in sums), default=0)
-    priced = [figure for figure in figures if figure.role or figure.amount.mark or not figure.label.unknown]
-    largest = largest or max((abs(figure.value) for figure in priced), default=0)
-    settled = []
-    for figure in figures:
-        label = figure.label
-        if figure.role in ("tax", "total") and label.has("tax") and label.has("contained", "incl"):
-            is_tax = abs(figure.value) < largest * HIGHEST_TAX_SHARE or not label.has("total", "amount", "incl")
-            figure = figure._replace(role="tax" if is_tax else "total")
-        elif figure.role == "tax" and label.has("total") and label.unknown and abs(figure.value) > largest / 2:
-            figure = figure._replace(role="total")
-        settled.append(figure)
-    return settled

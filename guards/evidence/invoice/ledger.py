@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from guards.evidence.invoice.answer import Option
 from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, Figure, amounts_by_row, find_figures, money
+from guards.evidence.invoice.neighbours import settle_roles
 from guards.evidence.invoice.roles import Role
 from guards.evidence.invoice.sheet import TIME, Sheet
 from guards.evidence.invoice.tax_tables import find_tax_tables, rates_in
@@ -34,7 +35,8 @@ class Ledger:
         self.sheet = sheet
         rows = amounts_by_row(sheet)
         self.tables = find_tax_tables(sheet, rows)
-        self.figures = find_figures(sheet, rows, {row.row: row.tax for table in self.tables for row in table})
+        tax_rows = {row.row: row.tax for table in self.tables for row in table}
+        self.figures = settle_roles(find_figures(sheet, rows, tax_rows))
         self._starts = [figure.start for figure in self.figures]
         self._by_role: dict[Role, list[Figure]] = defaultdict(list)
         for figure in self.figures:
@@ -42,7 +44,8 @@ class Ledger:
         self.taxes = self._taxes()
         self.payments = self._payments()
         tenders = self.of("paid")
-        self.in_cash = bool(self.of("change")) or any(paid.label.has("cash") for paid in tenders)
+        gives_change = any(sheet.is_narrow or not back.loose for back in self.of("change"))
+        self.in_cash = gives_change or any(paid.label.has("cash") for paid in tenders)
         slip = sheet.is_narrow and bool(TIME.search(sheet.masked))
         self.at_till = self.in_cash or ((("paid" in sheet.tags and "due" not in sheet.tags) or bool(tenders)) and slip)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from guards.evidence.invoice.names import Name, is_form, name_in, whole
+from guards.evidence.invoice.names import Name, is_form, is_generic, name_in, whole
 from guards.evidence.invoice.sheet import DATE_MASK, Cell, Sheet
 from guards.evidence.invoice.words import key
 
@@ -25,7 +25,7 @@ def find_companies(sheet: Sheet) -> list[Name]:
         name = name_in(sheet, cell)
         if name and name.legal and (cell.row < 3 or not sheet.label_of(cell).has("bank")):
             found.append(whole(sheet, name))
-    return [name for name in found if not _is_an_item(sheet, name.cell)]
+    return [name for name in found if not _is_an_item(sheet, name.cell) and not is_generic(sheet, name.span)]
 
 
 def _is_an_item(sheet: Sheet, cell: Cell) -> bool:
@@ -78,6 +78,8 @@ def sender_marks(
     marks: dict[str, set[str]] = {}
     for name in names:
         at_top = name.cell.row < HEAD_ROWS and (name.legal or (name == first and _heads_a_block(sheet, name)))
+        # Where the buyer is known, a name at the top is a seller's too, and the small print must agree with it.
+        disputed = bool(of_buyer and first and first.key[:5] not in name.key)
         signs = {
             "top": at_top,
             "contact": at_top and has_contact_details(sheet, name),
@@ -85,6 +87,7 @@ def sender_marks(
             "sender line": name.cell.row < HEAD_ROWS and _is_sender_line(sheet, name),
             "trade": at_top and not name.legal and sheet.label(name.span.start, name.span.end).has("trade"),
             "foot": len(name.key) > 3 and name.key in foot,
+            "registration": name.legal and not (at_top or disputed) and _gives_registration(sheet, name),
             "domain": any(d in name.key or (len(name.key) > 3 and name.key in d) for d in domains[:_MOST_NAMES] if d),
         }
         marks.setdefault(name.key, set()).update(sign for sign, shown in signs.items() if shown)
@@ -108,6 +111,12 @@ def _heads_a_block(sheet: Sheet, name: Name) -> bool:
 
 def _is_followed_by_tax_id(sheet: Sheet, name: Name) -> bool:
     return any(sheet.label_of(cell).has("tax_id") for cell in sheet.column(name.cell, 1, 1))
+
+
+def _gives_registration(sheet: Sheet, name: Name) -> bool:
+    """The law asks that of the issuer alone."""
+    lines = [name.cell, *sheet.column(name.cell, 1, 1)]
+    return any(sheet.label_of(cell).has("register") and not sheet.label_of(cell).has("bank") for cell in lines)
 
 
 def _is_sender_line(sheet: Sheet, name: Name) -> bool:

@@ -67,7 +67,8 @@ def is_form(sheet: Sheet, term: Term) -> bool:
     if "form" in term.tags:
         return True
     word, cell = sheet.text[term.start : term.end], sheet.cell_at(term.start)
-    if "short_form" not in term.tags or (word.islower() and "." not in word) or term.start == cell.start:
+    dotted = "." in word or (word == "inc" and sheet.masked[term.end : cell.end] == ".")
+    if "short_form" not in term.tags or (word.islower() and not dotted) or term.start == cell.start:
         return False
     registered = any("register" in later.tags for later in sheet.terms_in(term.end, term.end + 2))
     if sheet.has_price(cell) and not registered:

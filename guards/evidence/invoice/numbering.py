@@ -49,14 +49,15 @@ def read_number(sheet: Sheet, identifiers: list[Identifier], title: Title, at_ti
     return Answer(best.option, others, also_right=(None,) if rank == _BARE else (), confirmed=confirmed)
 
 
-_OWN, _NAMED, _RECEIPT, _DOCUMENT, _BARE, _UNSURE = range(6)
+_OWN, _NAMED, _RECEIPT_NUMBER, _RECEIPT, _DOCUMENT, _BARE, _UNSURE = range(7)
 
 
 def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     label = found.label
     if _MONEY.fullmatch(found.value) or sheet.label(found.span.end, found.span.end + 2).has("days"):
         return None
-    if not label.has("invoice", "receipt", "credit") and sheet.label(found.cell.start, found.span.start).has("register"):
+    leading = sheet.label(found.cell.start, found.span.start)
+    if leading.has("register") and not label.has("invoice", "receipt", "credit"):
         return None  # a page of the company register
     if label.has(*_FOREIGN):
         # "Your invoice number" and "Payment receipt no." are its own; "Order/invoice no." may be.
@@ -74,7 +75,7 @@ def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     if label.unknown or (label.has("date") and not label.has("number")):
         return None
     if label.has("receipt"):
-        return _RECEIPT
+        return _RECEIPT_NUMBER if label.has("number") else _RECEIPT
     if label.has("document"):
         return _DOCUMENT
     if label.has("invoice"):

@@ -61,7 +61,7 @@ def find_blocks(sheet: Sheet) -> list[Block]:
             opens_note = not above.row and (sheet.is_narrow or cell.row in sheet.after_blank)
             members, name = (members, name) if opens_note else ([above, *members], company)
         blocks.append(Block(side, members, name))
-    return blocks or list(islice(_beside_upright_labels(sheet), _MOST_BLOCKS))
+    return blocks + list(islice(_beside_upright_labels(sheet), _MOST_BLOCKS))
 
 
 def _beside_upright_labels(sheet: Sheet) -> Iterator[Block]:

@@ -16,13 +16,14 @@ from guards.evidence.invoice.identifiers import find_identifiers
 from guards.evidence.invoice.ledger import Ledger
 from guards.evidence.invoice.numbering import read_number
 from guards.evidence.invoice.parties import find_blocks
+from guards.evidence.invoice.payment import amount_paid
 from guards.evidence.invoice.rules import follow
 from guards.evidence.invoice.seller import read_seller
 from guards.evidence.invoice.sheet import Sheet
 from guards.evidence.invoice.tax_ids import read_tax_id
 from guards.evidence.invoice.taxes import read_subtotal, read_tax
 from guards.evidence.invoice.titles import Title, read_title
-from guards.evidence.invoice.totals import amount_paid, read_total
+from guards.evidence.invoice.totals import read_total
 from guards.evidence.invoice.values import MONEY_FIELDS
 
 _CONTEXT = ("pages", "scanned", "unsure", "einvoice", "rules")

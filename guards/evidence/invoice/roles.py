@@ -18,7 +18,7 @@ def role_of(label: Label) -> Role:
         return ""
     if has("count") and not has("incl", "sub"):
         return "count"
-    if has("change"):
+    if has("change") and label.unknown < 2:  # not the "Climate Change Levy"
         return "change"
     if has("previous"):
         return "previous"

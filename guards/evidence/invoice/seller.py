@@ -94,6 +94,9 @@ def _by_label(sheet: Sheet, cast: Cast, at_till: bool) -> tuple[Name, bool]:
     best = next((name for name in cast.companies if name.key == best.key and not best.legal), best)
     if at_till and cast.top and best.cell.row >= HEAD_ROWS and not any(_akin(name, best) for name in cast.top):
         return cast.top[0], False  # the shop goes by one name and its owner, in the small print, by another
+    heading = [name for name in cast.top if name.legal and name.key[:5] != best.key[:5]]
+    if heading and not best.legal:
+        return heading[0] if " " not in best.text else best, False  # "From: Lisbon" on an airline's letterhead
     signing = [name for name in cast.companies if _signs_small_print(sheet, name)]
     agreed = all(_akin(name, best) for name in cast.labelled) or best.key in [n.key for n in cast.top + cast.companies]
     if not best.legal and best.cell.row > 2 * HEAD_ROWS and cast.companies:

@@ -16,7 +16,7 @@ from guards.findings import Span
 DATE_MASK = "\x01"
 LONGEST_LABEL = 90
 TIME = re.compile(r"\b\d\d? ?: ?[0-5]\d")
-_CELL = re.compile(rf"(?:[{HAN}] {{2,12}}(?=[{HAN}](?!\S)))?\S+(?: \S+)*")
+_CELL = re.compile(rf"(?:[{HAN}] {{2,12}}(?=[{HAN}](?![^\s:])))?\S+(?: \S+)*")
 _RULED = re.compile(r"[-=_*~.:+\s]*")
 _REST_OF_CODE = re.compile(r"[A-Z/_-]{0,20}\d")
 _NARROW = 64

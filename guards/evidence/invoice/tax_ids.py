@@ -71,6 +71,10 @@ def _find(sheet: Sheet, identifiers: list[Identifier], countries: str) -> list[T
             continue
         if not 8 <= len(value) <= 20 or sum(map(str.isdigit, value)) < 5 or re.search(r"\d[.]\d\d$", identifier.value):
             continue
+        word, _, rest = identifier.value.partition(" ")
+        if word.isalpha() and _valid(compact(rest), ""):  # the last word of its label, as in "TVA CEE FR40..."
+            span = identifier.span._replace(start=identifier.span.end - len(rest))
+            identifier, value = identifier._replace(value=rest, span=span), compact(rest)
         option = Option(identifier.value.replace(" ", ""), identifier.span, label.text)
         found.append(TaxId(option, label, identifier.cell, _valid(value, key(label.text))))
     known = {tax_id.option.span.end for tax_id in found if tax_id.option.span}

@@ -48,6 +48,9 @@ def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
     """Where several lines are a subtotal of sorts, any of them is right, and the one before tax is proposed."""
     taxed = Decimal(tax.value or 0)
     printed = [net for net in ledger.of("net") if not total or net.value or not total.value]
+    if total and taxed:  # "Total net amount" is the total on a till, and the subtotal where tax is added to it
+        earlier_nets = (f for f in ledger.of("total") if f.label.has("net") and f.start < total.start)
+        printed += [f for f in earlier_nets if f.value < total.value and ledger.leads_to(f, total, taxed)]
     stages = [f for f in ledger.of("total", "base") if total and taxed and f.value + taxed == total.value]
     exact = [net for net in printed + stages if total and abs(net.value + taxed - total.value) <= CASH_ROUNDING]
     bases = [whole.base for whole in ledger.taxes if whole.base and whole.value == taxed and total]

@@ -35,19 +35,6 @@ def read_total(ledger: Ledger) -> tuple[Answer, Figure | None]:
     return answer, total
 
 
-def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool) -> Decimal:
-    """How much of the total the document says is already settled."""
-    dues = [due for due in ledger.of("due") if abs(due.value) < abs(total.value) and _is_balance(ledger, total, due)]
-    if dues and not _carried_over(ledger) and not ledger.of("change"):
-        return total.value - dues[-1].value
-    # "Payment 100.00" may as well be the slip to pay with, so the word must say that it is done.
-    settled = [figure for figure in ledger.of("paid") if figure.label.has("settled") or figure.value < 0]
-    if is_receipt or ledger.at_till or any(figure.value == total.value for figure in settled):
-        return total.value
-    later = [figure for figure in ledger.of("prepaid") + settled if figure.start > total.start]
-    return Decimal(0) if ledger.of("previous") else sum({abs(figure.value) for figure in later}, Decimal(0))
-
-
 def _after_rounding(ledger: Ledger, claims: list[Figure]) -> list[Figure]:
     """The rounded total, whatever it is called."""
     steps = [step for step in ledger.of("rounding") if 0 < abs(step.value) < 1]
@@ -97,8 +84,10 @@ def _rivals(claims: list[Figure], total: Figure) -> list[Figure]:
 def _explains(ledger: Ledger, total: Figure, rival: Figure) -> bool:
     """Is it clear why `rival` is not the total, if `total` is?"""
     same = [figure for figure in ledger.of("total", "due", "paid") if figure.value == total.value][-4:] or [total]
-    if rival.role == "due" and _is_balance(ledger, total, rival):
+    if rival.role == "due" and is_balance(ledger, total, rival):
         return True
+    if _is_reduced_after_tax(ledger, total, rival):
+        return False
     if any(rival.start < figure.start and ledger.leads_to(rival, figure) for figure in same if figure.role != "paid"):
         return True  # a stage on the way
     if ledger.at_till and total.value in ledger.payments and rival.value not in ledger.payments:
@@ -117,7 +106,15 @@ def _explains(ledger: Ledger, total: Figure, rival: Figure) -> bool:
     return (is_part or rival.loose) and not _computed(ledger, rival)
 
 
-def _is_balance(ledger: Ledger, total: Figure, due: Figure) -> bool:
+def _is_reduced_after_tax(ledger: Ledger, due: Figure, total: Figure) -> bool:
+    """A deduction from a total that has its tax may lower the price, or only what is left to pay."""
+    if ledger.at_till or due.role != "due" or total.role != "total" or total.value - due.value < 1:
+        return False
+    nets = [net.value for net in ledger.of("net")]
+    return any(total.value - tax.value in nets for tax in ledger.taxes if tax.value)
+
+
+def is_balance(ledger: Ledger, total: Figure, due: Figure) -> bool:
     """What is due is the total less payments, perhaps with an earlier bill's balance."""
     if not due.value:
         return True
@@ -130,7 +127,7 @@ def _is_balance(ledger: Ledger, total: Figure, due: Figure) -> bool:
     return any(abs(total.value) + old - paid == abs(due.value) for old in carried for paid in deducted)
 
 
-def _carried_over(ledger: Ledger) -> bool:
+def carried_over(ledger: Ledger) -> bool:
     """An earlier bill's balance is on this one, and was not paid off."""
     payments = {abs(figure.value) for figure in ledger.of("prepaid", "paid")}
     balances = [old for old in ledger.of("previous") if old.value and old.label.has("balance", "due", "invoice")]
@@ -155,7 +152,7 @@ def _may_be_a_balance(ledger: Ledger, total: Figure) -> Doubt | None:
     stated = [figure for figure in ledger.of("total") if figure.value == total.value]
     if stated and _computed(ledger, total):
         return None
-    if _carried_over(ledger) and not (stated and total.label.has("grand")):
+    if carried_over(ledger) and not (stated and total.label.has("grand")):
         return Doubt("balance", "This amount may include the balance of an earlier bill.")
     deposits = [figure for figure in ledger.of("prepaid") if (figure.value and not figure.loose) or figure.value < 0]
     payments = [paid for paid in ledger.of("paid") if paid.value and paid.start < total.start and total.role == "due"]
