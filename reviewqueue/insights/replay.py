@@ -93,7 +93,7 @@ def _compare(found: Replay, recipe: Recipe, saved: Saved, live_id: int, draft_id
         if was_wrong is not None and (outcome := _OUTCOMES.get((was_wrong, verdict))):
             figures[outcome] += 1
     if live_verdict != draft.verdict:
-        why = in_plain_words(draft.errors[0]) if draft.errors else ""
+        why = in_plain_words(draft.errors[0], compiled(draft_id).guard.contract.schema) if draft.errors else ""
     elif draft.passed and draft.output != live_output:
         why = result_change(live_output, draft.output)
     else:

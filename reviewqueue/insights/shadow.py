@@ -110,7 +110,8 @@ def _try(result: ShadowResult) -> dict[str, Any]:
     if result.tries > MOST_TRIES:
         return {"verdict": "hold", "why": f"The worker stopped {MOST_TRIES} times while on this."}
     try:
-        outcome, seconds = measure(_task(result.run.version, result.job))
+        task = _task(result.run.version, result.job)
+        outcome, seconds = measure(task)
     except (ModelUnavailable, OperationalError, InterfaceError):
         raise
     except Exception as error:  # a job would be held too
@@ -119,7 +120,7 @@ def _try(result: ShadowResult) -> dict[str, Any]:
     return {
         "verdict": outcome.verdict.verdict,
         "output": outcome.verdict.output,
-        "why": in_plain_words(outcome.verdict.errors[0]) if outcome.verdict.errors else "",
+        "why": in_plain_words(outcome.verdict.errors[0], task.guard.contract.schema) if outcome.verdict.errors else "",
         "seconds": seconds,
         "prompt_tokens": outcome.prompt_tokens,
         "output_tokens": outcome.output_tokens,

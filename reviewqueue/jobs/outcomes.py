@@ -34,7 +34,7 @@ def store_outcome(job: Job, task: Task, outcome: pipeline.Outcome, *, seconds: f
         attempt=attempt,
         **listing(job, outcome.verdict.output, outcome.origins),
         tray=tray,
-        why=in_plain_words(doubts[0])[:300] if doubts else "",
+        why=in_plain_words(doubts[0], job.guard.contract.schema)[:300] if doubts else "",
         reasons=reasons,
         urgent=outcome.urgent,
         duplicate_of=earlier,

@@ -3,8 +3,9 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import resources
+from typing import Any
 
 from django.utils.text import Truncator
 
@@ -15,20 +16,27 @@ from guards.plain_json import storable
 LONGEST_VALUE = 60
 _GUARDS = {*CONTRACT_MISMATCHES, NEW_KEY, "not_grounded", "shape_only"}
 _RULES = tomllib.loads(resources.files(__package__).joinpath("wording.toml").read_text(encoding="utf-8"))["rules"]
+_POSITION = re.compile(r"0|[1-9]\d{0,2}")
 _IN_WORDS = {"null": "empty", "true": "yes", "false": "no", "[": "a list", "{": "a set of fields"}
 
 
-def in_plain_words(finding: Finding, subject: str = "") -> str:
-    """With a `subject`, such as "This", the field is not named. Other guards' messages are plain as they are."""
+def in_plain_words(finding: Finding, schema: Mapping[str, Any], *, under_its_field: bool = False) -> str:
+    """Other guards' messages are plain as they are."""
+    # A mismatch that only warns is in an answer that was set aside, not in the value shown.
+    is_set_aside = finding.guard in CONTRACT_MISMATCHES and finding.severity == "warning"
+    subject = "" if not (under_its_field and finding.field) else "The model's value" if is_set_aside else "This"
     for rule in _RULES if finding.guard in _GUARDS else ():
         if found := re.search(rule["pattern"], finding.message, re.DOTALL):
-            steps = [
-                int(step) if re.fullmatch(r"0|[1-9]\d{0,2}", step) else step
-                for step in (finding.field or "").split(".")
-            ]
-            named = f"“{field_title(steps)}”" if finding.field else "The answer"
+            named = f"“{title_in(schema, finding.field)}”" if finding.field else "The answer"
             return f"{subject or named} {rule['say'].format(*found.groups(), value=_spell(finding.value or 'null'))}"
     return re.sub(f"^“{re.escape(finding.field or '')}”", subject, finding.message) if subject else finding.message
+
+
+def title_in(schema: Mapping[str, Any], name: str) -> str:
+    """Of a field as findings name it."""
+    if isinstance(shape := schema.get("properties", {}).get(name), dict) and shape.get("title"):
+        return field_title([shape["title"]])
+    return field_title(int(step) if _POSITION.fullmatch(step) else step for step in name.split("."))
 
 
 def field_title(steps: Iterable[str | int]) -> str:

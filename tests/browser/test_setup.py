@@ -48,6 +48,9 @@ def test_a_new_workflow_from_form_to_first_result(open_page, check_page, root, o
     press(page, "Try it")
     expect(page.get_by_text("This would be held for a person.")).to_be_visible()
     check_page(page)
+    page.get_by_label("Or a file").set_input_files({"name": "a.pdf", "mimeType": "", "buffer": files.text_pdf()})
+    press(page, "Try it")
+    expect(page.get_by_role("definition").filter(has_text="2026-03-23")).to_be_in_viewport()
 
     press(page, "Settings", "link")
     page.get_by_label("Date order").select_option("DMY")

@@ -4,7 +4,7 @@ from guards import Finding
 from guards.checks.contract import Contract
 from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.workflows.kinds import get_recipe
-from tests.jobs_helper import check_job
+from tests.jobs_helper import check_job, run_job
 from tests.pages import signed_in, text_of
 
 
@@ -42,7 +42,7 @@ from tests.pages import signed_in, text_of
 )
 def test_a_value_that_breaks_the_contract(schema, value, said):
     [finding] = Contract({"properties": {"unit_price": schema}}).check({"unit_price": value})[1]
-    assert in_plain_words(finding) == f"“Unit price” {said}"
+    assert in_plain_words(finding, {}) == f"“Unit price” {said}"
 
 
 @pytest.mark.parametrize(
@@ -56,12 +56,23 @@ def test_a_value_that_breaks_the_contract(schema, value, said):
 )
 def test_an_answer_of_the_wrong_shape(output, said):
     [finding] = Contract({"required": ["id"], "properties": {"id": {}}}).check(output)[1]
-    assert in_plain_words(finding) == said
+    assert in_plain_words(finding, {}) == said
+
+
+def test_a_row_calls_a_field_what_its_form_does(make_workflow):
+    assert check_job(make_workflow("invoice"), {"text": "A bill"}, {}).why == "“Seller” is missing."
+
+
+def test_a_fault_in_an_answer_that_was_set_aside_is_not_laid_on_the_value_shown(make_workflow, make_user, ollama):
+    workflow = make_workflow("invoice")
+    job = run_job(workflow, next(sample for sample in workflow.recipe.samples if "Job sheet" in sample["text"]))
+    page = text_of(signed_in(make_user("clerk", workflow)).get(f"/items/{job.id}/"))
+    assert "The model's value is missing." in page and "This is missing." not in page
 
 
 def test_another_guard_keeps_its_words():
     finding = Finding("not_in_line", "answer", "The line does not fit: it says less.")
-    assert in_plain_words(finding) == in_plain_words(finding, "This") == finding.message
+    assert in_plain_words(finding, {}) == in_plain_words(finding, {}, under_its_field=True) == finding.message
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,12 @@ def test_a_trial_says_when_the_model_is_down(root, make_workflow, ollama):
     assert "Ollama" in element_text(send_form(root, "/workflows/contract/versions/1/", "Try it"), "trial")
 
 
+def test_a_trial_shows_a_doubt_under_its_field(root, make_workflow, ollama):
+    make_workflow("invoice", {"currency": "EUR"})
+    result = try_file(root, files.text_pdf([line.replace("23 March 2026", "03/04/2026") for line in files.INVOICE]))
+    assert "whether the day or the month" in result.partition("Invoice date")[2].partition("Due date")[0]
+
+
 def try_file(client, data, **typed):
     sent = {"file": SimpleUploadedFile("bill.dat", data), **typed}
     return " ".join(element_text(send_form(client, "/workflows/invoice/versions/1/", "Try it", sent), "trial").split())
@@ -131,7 +137,7 @@ def try_file(client, data, **typed):
 def test_a_file_is_tried_in_place_of_the_text(root, make_workflow, ollama, data, name):
     make_workflow("invoice")
     result = try_file(root, data).partition("Try it")[2]
-    assert name in result and "Invoice number5521" in result and "Total40.00" in result
+    assert name in result and "Invoice number 5521" in result and "Total 40.00" in result
     assert not Job.objects.exists()
 
 

@@ -176,12 +176,12 @@ class Sheet:
                     field.options.append(Option(text, field.in_words(candidate.value), candidate.label))
 
     def _show(self, findings: list[Finding]) -> None:
-        self.findings = findings
+        self.findings, schema = findings, self.job.guard.contract.schema
         for finding in {(one.field, one.message): one for one in findings}.values():
             if (field := self._by_name.get(finding.field)) is None:
-                self.general.append(replace(finding, message=in_plain_words(finding)))
+                self.general.append(replace(finding, message=in_plain_words(finding, schema)))
             elif not field.error:  # else the finding is about the value before
-                message = in_plain_words(finding, "This" if finding.field == field.name else "")
+                message = in_plain_words(finding, schema, under_its_field=finding.field == field.name)
                 field.findings.append(replace(finding, message=message))
         for field in self.fields.values():
             field.origin = next((self.origins[step] for step in field.name.split(".") if step in self.origins), "")

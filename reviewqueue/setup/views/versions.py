@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_POST
 from guards.cases import explain
 from reviewqueue.accounts.access import require_workflow, user_of
 from reviewqueue.accounts.models import Role
-from reviewqueue.jobs.wording import in_plain_words
+from reviewqueue.jobs.wording import in_plain_words, title_in
 from reviewqueue.llm.client import ModelUnavailable
 from reviewqueue.setup.changes import changes
 from reviewqueue.setup.forms.trial import TrialForm
@@ -69,12 +70,17 @@ def _trial(version: Version, form: TrialForm) -> Json | None:
         return None
     output = outcome.verdict.output
     fields = output if isinstance(output, dict) else {"result": outcome.proposal.output}
+    schema, said = form.guard.contract.schema, defaultdict(list)
+    for finding in outcome.findings:
+        name = finding.field if finding.field in fields else None
+        said[name].append(in_plain_words(finding, schema, under_its_field=bool(name)))
     return {
         "passed": outcome.verdict.passed,
         "is_reviewed": version.workflow.recipe.always_review or form.guard.settings.review_all,
-        "findings": [in_plain_words(finding) for finding in outcome.findings],
+        "findings": said[None],
         "fields": [
-            (name.replace("_", " "), _shown(value), outcome.origins.get(name)) for name, value in fields.items()
+            (title_in(schema, name), _shown(value), outcome.origins.get(name), said[name])
+            for name, value in fields.items()
         ],
     }
 
