@@ -1,4 +1,4 @@
-// For every page: copy buttons, and forms that ask first.
+// For every page: copy buttons, forms that ask first, and word of a request that failed.
 
 export async function copy(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
@@ -25,6 +25,15 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (new URL(detail.xhr.responseURL).pathname !== "/sign-in/") return;
   detail.shouldSwap = false;
   location.reload();
+});
+
+// htmx shows nothing when a request fails. Polls fail quietly, and one that was replaced by a newer one has not failed.
+const unsent = document.getElementById("unsent");
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ detail }) => (unsent.hidden &&= detail.requestConfig.verb === "get"));
+}
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful && detail.requestConfig.verb !== "get") unsent.hidden = true;
 });
 
 document.addEventListener("submit", (event) => {

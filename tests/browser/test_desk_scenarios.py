@@ -8,7 +8,7 @@ from standardwebhooks import Webhook
 
 from reviewqueue.jobs.intake import Upload
 from reviewqueue.review.models import Pending
-from tests.files import text_pdf
+from tests.files import drawn_pdf, show, text_pdf, typeset
 from tests.jobs_helper import check_job, run_job
 from tests.review.helpers import (
     REPLY,
@@ -272,3 +272,48 @@ def test_the_forms_work_without_javascript(open_page, ops, invoices):
     page.wait_for_url(lambda url: "items" not in url)
     end_undo_window(job, other)
     assert (job.output["total"], other.status) == ("240.00", "rejected")
+
+
+def test_going_back_to_the_queue_keeps_the_place(open_page, ops, invoices):
+    _, second, third = (held_invoice(invoices, number) for number in (1001, 1002, 1003))
+    page = open_page(ops)
+    page.goto(f"/items/{second.id}/")
+    page.keyboard.press("q")
+    expect(page.locator(f"#row-{second.id}")).to_be_focused()
+    page.wait_for_load_state()
+    page.keyboard.press("j")
+    expect(page.locator(f"#row-{third.id}")).to_be_focused()
+
+
+def test_a_comment_that_did_not_go_through_says_so(open_page, ops, invoices):
+    page = open_page(ops)
+    page.goto(f"/items/{held_invoice(invoices).id}/")
+    page.get_by_placeholder("Leave a comment").fill("Asked the seller")
+    page.context.set_offline(True)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("That did not go through")).to_be_visible()
+    page.context.set_offline(False)
+    page.keyboard.press("Enter")
+    expect(page.locator("blockquote")).to_have_text("Asked the seller")
+    expect(page.get_by_text("That did not go through")).to_be_hidden()
+    page.errors.clear()
+
+
+def test_zoom_keeps_a_long_value_in_view(open_page, ops, invoices, ollama):
+    seller = "Harbour Supplies and Stationers of the North Ltd"
+    pdf = drawn_pdf(show(seller, 200, 800) + typeset(invoice_lines(5521)[1:]))
+    job = run_job(invoices, file=Upload("bill.pdf", pdf))
+    page = open_page(ops)
+    page.goto(f"/items/{job.id}/?correct")
+    page.get_by_role("group", name="Seller", exact=True).focus()
+    page.keyboard.press("z")
+    expect(page.get_by_label("Zoom")).to_be_checked()
+    expect(page.locator(".picture mark.chosen")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_buttons_keep_to_one_line_on_a_laptop(open_page, ops, invoices):
+    page = open_page(ops)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"/items/{held_invoice(invoices).id}/")
+    expect(page.locator("#approve")).to_contain_text("Approve anyway")
+    assert len({button.bounding_box()["y"] for button in page.locator(".decide .button").all()}) == 1

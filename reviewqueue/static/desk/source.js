@@ -33,7 +33,8 @@ function reveal() {
   const [inner, outer] = [mark.getBoundingClientRect(), pane.getBoundingClientRect()];
   const isOff = inner.top < outer.top + 40 || inner.bottom > outer.bottom - 40;
   const isAside = inner.left < outer.left || inner.right > outer.right;
-  pane.scrollBy(isAside ? inner.left - outer.left - outer.width / 2 : 0, isOff ? inner.top - outer.top - outer.height / 2 : 0);
+  const toCentre = inner.left - outer.left - Math.max(outer.width - inner.width, 0) / 2; // or to its start, if too wide
+  pane.scrollBy(isAside ? toCentre : 0, isOff ? inner.top - outer.top - outer.height / 2 : 0);
 }
 
 function follow() {
