@@ -100,3 +100,8 @@ def api(db):
 def _no_chance_audits(monkeypatch):
     """Only `audit_share: 1` samples a job in tests."""
     monkeypatch.setattr("reviewqueue.insights.audit.draw", lambda: 0.999)
+
+
+def pytest_sessionstart():
+    if settings.SETTINGS_MODULE != "tests.settings":
+        pytest.exit(f"With {settings.SETTINGS_MODULE}, the tests would use a real installation's data.")
