@@ -10,7 +10,7 @@ from reviewqueue.workflows import asking, pipeline
 from reviewqueue.workflows.kinds import Decision, Memory, get_recipe
 
 HAPPY = {"text": "The risotto was perfect.", "rating": 5}
-GOOD = "We're so glad you enjoyed the risotto."
+GOOD = "We're glad you enjoyed the risotto."
 LEAD = {"text": "I'm the CTO. Lovely weather. We have a budget, 1,200 employees, and need it in 3 months."}
 REPORT = {"issues": [{"id": 1, "check": "freshness", "actual": 95, "threshold": 60}, {"id": "B", "check": "odd"}]}
 NOTE = "The loader may be stalled. Check its log."
@@ -38,9 +38,11 @@ def learned(review, proposed, result, memory=None):
 @pytest.mark.parametrize(
     "draft",
     [
-        GOOD,
-        "We're so glad you enjoyed the risotto and would come back.",
-        "We're so glad you enjoyed the risotto and the tiramisu.",
+        "Like the risotto.",
+        "Like the risotto and would come back.",
+        "Like the risotto was perfect.",
+        "Like the risotto and the tiramisu.",
+        "Like the tiramisu and the risotto.",
     ],
 )
 def test_a_reply_is_the_models_sentence_and_a_closing(ollama, draft):
@@ -50,8 +52,15 @@ def test_a_reply_is_the_models_sentence_and_a_closing(ollama, draft):
     assert (outcome.origins, outcome.findings, len(ollama.chats)) == ({"reply": "model"}, [], 1)
 
 
+def test_examples_and_answers_share_one_shorthand(ollama):
+    say(ollama, "Like the pasta, sorry about the slow service.")
+    outcome = run("review_reply", {"text": "Great pasta, but slow service.", "rating": 3})
+    assert outcome.verdict.output["reply"].startswith("We're glad you enjoyed the pasta, and sorry about the slow")
+    assert ollama.chats[0]["messages"][-2]["content"] == '"Like the friendly service, sorry about the blaring music."'
+
+
 def test_a_retry_is_told_the_reasons_after_the_same_prefix(ollama):
-    say(ollama, "Glad you liked the risotto, here is a voucher.", GOOD)
+    say(ollama, "Like the risotto with a voucher.", GOOD)
     outcome = run("review_reply", HAPPY)
     first, second = (chat["messages"] for chat in ollama.chats)
     assert first[:-1] == second[:-1]

@@ -16,6 +16,7 @@ from reviewqueue.workflows.kinds import Decision, Json, Lesson, Proposal, Recipe
 
 MAX_EXAMPLE = 400  # characters of a review, and of its reply: every later prompt carries them
 _SECOND_THING = re.compile(r"(?<!,) and (?:the|your) [^,.!]+")
+_FIRST_THING = re.compile(r"(?:the|your) [^,.!]+? and (?=the |your )")
 _HALVES = re.compile(r"(?=, and sorry )")
 
 
@@ -100,22 +101,28 @@ def _drafts(task: Task, refusal: str) -> list[str]:
     """Held to a fixed shape, unless the owner has shown or described a voice of their own and this is the first try."""
     review, wording, examples = task.input, _wording(task.input), _examples(task)
     own_voice = bool(task.guard.settings.prompt) or any(example.get("edited") for example in examples)
+    shape = "" if own_voice and not refusal else wording["shapes"].get(_mood(review, refusal), "")
+    shorthand = {phrase: word for word, phrase in wording["shorthand"].items() if shape}
     messages = asking.conversation(
         task,
         wording["instructions_in_own_voice" if own_voice else "instructions"],
-        [(example["review"], example["reply"]) for example in examples],
+        [(example["review"], _replaced(example["reply"], shorthand)) for example in examples],
         f"{review.text}\n\n{refusal}".strip(),
     )
-    shape = "" if own_voice and not refusal else wording["shapes"].get(_mood(review, refusal), "")
     vary = bool(task.rerun or refusal)
     draft = asking.ask_line(task, messages, shape.format(**asking.SHAPE_PARTS), 48 if shape else 120, vary=vary)
     if not shape:
         return [draft]
-    for pattern, better in wording["rewordings"].items():
-        draft = re.sub(pattern, better, draft)
+    draft = _replaced(draft, wording["shorthand"] | wording["rewordings"])
     draft = _without_run_ons(draft, wording["run_ons"])
-    # The second thing that the model names is the one it tends to make up, and the sentence stands without it.
-    return [draft, _SECOND_THING.sub("", draft)]
+    # Of two things that the model names it may make one up, and the sentence stands without it.
+    return [draft, _SECOND_THING.sub("", draft), _FIRST_THING.sub("", draft)]
+
+
+def _replaced(text: str, table: dict[str, str]) -> str:
+    for pattern, replacement in table.items():
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def _without_run_ons(draft: str, run_ons: list[str]) -> str:
