@@ -13,7 +13,8 @@ from guards.plain_json import NotPlainJson
 
 
 def read_cases(path: Path) -> Iterator[dict[str, Any]]:
-    """Raises ValueError, naming the line, at the first one that is no case."""
+    """Raises ValueError, naming the line, at the first one that is no case, or if there is none."""
+    case = None
     with path.open(encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
@@ -25,6 +26,8 @@ def read_cases(path: Path) -> Iterator[dict[str, Any]]:
             if not isinstance(case, dict) or not case.keys() >= {"id", "kind", "input"}:
                 raise ValueError(f"{path}, line {number}: a case needs id, kind and input")
             yield case
+    if case is None:
+        raise ValueError(f"{path} has no cases.")
 
 
 def guard_for(case: dict[str, Any]) -> Guard:

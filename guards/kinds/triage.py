@@ -147,7 +147,7 @@ def check_message(case: TriageCase) -> Iterator[Finding]:
 def check_category(case: TriageCase) -> Iterator[Finding]:
     category, confidence, threshold = case.proposal["category"], case.proposal["confidence"], case.settings.threshold
     if confidence < threshold:
-        message = f"The confidence in “{category}” is {confidence:g}, and it takes {threshold:g} to pass."
+        message = f"It is only {confidence * 100:g}% sure of “{category}”, and it takes {threshold * 100:g}% to pass."
         yield Finding("low_confidence", "confidence", message)
     if (lacking := case.context.get("without_examples")) and not case.context.get("repeat"):
         names = ", ".join(f"“{name}”" for name in lacking[:10])

@@ -19,8 +19,6 @@ def load_cases(path: Path, limit: int | None, changed_settings: Json) -> tuple[l
         cases = list(islice(read_cases(path), limit))
     except UnicodeError:
         raise ValueError(f"{path} is not UTF-8 text.") from None
-    if not cases:
-        raise ValueError(f"{path} has no cases.")
     good, bad = [], []
     for case in cases:
         try:

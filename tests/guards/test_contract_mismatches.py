@@ -71,3 +71,9 @@ def test_the_command_gets_every_saved_case_right():
     run = subprocess.run([sys.executable, "-m", "guards", CASES], capture_output=True, text=True, check=True)
     got = {result["id"]: result["verdict"] for result in map(json.loads, run.stdout.splitlines())}
     assert got == {case["id"]: case["want"] for case in map(json.loads, CASES.read_text().splitlines())}
+
+
+def test_the_command_does_not_pass_an_empty_file(tmp_path):
+    (tmp_path / "empty.jsonl").write_text("\n")
+    run = subprocess.run([sys.executable, "-m", "guards", tmp_path / "empty.jsonl"], capture_output=True, text=True)
+    assert run.returncode == 2 and "has no cases" in run.stderr

@@ -66,6 +66,12 @@ def test_a_bad_answer_leaves_codes_own_reading(ollama, answer):
     assert Workflow().run(job_sheet(4100)).proposal.output == own_reading(job_sheet(4100))
 
 
+def test_an_answer_in_the_wrong_shape_is_not_blamed_on_a_field_that_was_not_asked(ollama):
+    ollama.say({"invoice_number": "CC/4107"})
+    [setback] = Workflow().run(job_sheet(4100)).proposal.setbacks
+    assert (setback.guard, setback.field) == ("type_change", None)
+
+
 def test_always_asks_about_every_field_and_judges_the_answer(ollama):
     right = own_reading(CLEAR)
     ollama.say(list(right.values()), list((right | {"total": "50.00"}).values()), "[1,")

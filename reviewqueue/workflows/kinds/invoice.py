@@ -8,6 +8,7 @@ from guards.evidence.invoice.names import core_key
 from guards.evidence.invoice.values import MONEY_FIELDS
 from guards.evidence.invoice.words import key
 from guards.kinds.invoice import FIELDS, Input, reading_of
+from reviewqueue.workflows.asking import wrong_shape
 from reviewqueue.workflows.grading import same_amount, same_business
 from reviewqueue.workflows.invoices.asking import ask
 from reviewqueue.workflows.invoices.learning import learn, rules_for
@@ -36,7 +37,7 @@ def propose(task: Task) -> Proposal:
         return own
     suggested = ask(task, reading.answers, blanks)
     if isinstance(suggested, str):
-        return replace(own, setbacks=task.guard.contract.check(suggested)[1][:1])
+        return replace(own, setbacks=[wrong_shape(suggested)])
     printed = {field: [option.value for option in reading.answers[field].others] for field in blanks}
     filled = {field: value for field, value in suggested.items() if value in printed[field]}
     origins: dict[str, Origin] = dict.fromkeys(filled, "model")
