@@ -52,6 +52,11 @@ _SHAPES: dict[str, dict[str, Any]] = {
 }
 FIELDS = {field: _SHAPES.get(field, _TEXT) | {"title": name.capitalize()} for field, name in NAMES.items()}
 _ADDED = {"document_type": {"title": "Document type"}, "amount_due": {"title": "Amount due"}}
+# What a person may put in their place, as the context's `corrections`.
+CORRECTIONS: dict[str, dict[str, Any]] = {
+    "document_type": _ADDED["document_type"] | {"enum": [None, "invoice", "receipt", "credit_note", "other"]},
+    "amount_due": _ADDED["amount_due"] | _MONEY,
+}
 _SCHEMA = {"type": "object", "properties": FIELDS | _ADDED, "required": list(FIELDS)}
 
 
@@ -68,13 +73,15 @@ def _finish(case: Case[Settings, Input]) -> dict[str, Any]:
     reading, result = _reading(case), {field: case.proposal[field] for field in FIELDS}
     result |= {field: money(Decimal(str(result[field]))) for field in MONEY_FIELDS if result[field] is not None}
     kind = reading.title.kind or ("receipt" if reading.paid_in_full else "invoice")
-    if result["total"] is None:
+    total, corrections = Decimal(result["total"] or 0), case.context.get("corrections", {})
+    kind = corrections.get("document_type", "credit_note" if total < 0 and kind != "other" else kind)
+    if "amount_due" in corrections:
+        due = Decimal(str(corrections["amount_due"]))
+    elif result["total"] is None:
         return result | {"document_type": kind, "amount_due": None}
-    total = Decimal(result["total"])
-    if total < 0 and kind != "other":
-        kind = "credit_note"
-    due = Decimal(0) if reading.paid_in_full else max(abs(total) - abs(reading.paid), Decimal(0))
-    return result | {"document_type": kind, "amount_due": money(-due if kind == "credit_note" else due)}
+    else:
+        due = Decimal(0) if reading.paid_in_full else max(abs(total) - abs(reading.paid), Decimal(0))
+    return result | {"document_type": kind, "amount_due": money(-abs(due) if kind == "credit_note" else due)}
 
 
 def _evidence(case: Case[Settings, Input]) -> Iterator[Candidate]:

@@ -70,7 +70,7 @@ def as_approved(recipe: Recipe, output: Any) -> Any:
     """The part of an output that a reviewer has a say in."""
     if not isinstance(output, dict):
         return output
-    return {name: value for name, value in recipe.settle(output).items() if name not in recipe.computed}
+    return {name: value for name, value in recipe.settle(output).items() if name not in recipe.beyond_review}
 
 
 def judged_jobs(workflow: Workflow) -> QuerySet[Job]:

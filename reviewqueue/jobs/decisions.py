@@ -14,7 +14,7 @@ from django.utils import timezone
 from guards import Verdict
 from guards.findings import CONTRACT_MISMATCHES
 from reviewqueue.delivery import outbox
-from reviewqueue.jobs import duplicates, leases, signals
+from reviewqueue.jobs import corrections, duplicates, leases, signals
 from reviewqueue.jobs.models import Job, SourceFile, Status, Tray
 from reviewqueue.jobs.outcomes import listing
 from reviewqueue.jobs.public import publish
@@ -39,18 +39,26 @@ def assess(job: Job, proposal: Any) -> Edit:
     """What the guards say of a person's version. To approve as it stands, pass `job.output`."""
     recipe = job.workflow.recipe
     context = {key: value for key, value in _context(job).items() if key != "trouble"}
-    settled = recipe.settle(proposal) if isinstance(proposal, dict) else proposal
+    settled, corrected = proposal, corrections.standing(job)
+    if isinstance(proposal, dict):
+        fields, corrected = corrections.split(job, proposal)
+        settled = recipe.settle(fields)
+    if faults := corrections.faults(job, corrected):
+        return Edit(Verdict(faults, settled), job.origins, {})
+    context["corrections"] = corrected
     if isinstance(settled, str):  # a schema may ask for a string, which the guards would take for raw JSON
         settled = json.dumps(settled)
     verdict = job.guard.judge(job.input, settled, context | {"origins": job.origins})
     if verdict.breaks_contract:
         return Edit(verdict, job.origins, {})
     before, after = _parts(job, job.output), _parts(job, verdict.output)
-    changed = [name for name, value in after.items() if name not in recipe.computed and before.get(name) != value]
+    by_code = set(recipe.computed) - corrected.keys() - corrections.standing(job).keys()
+    changed = [name for name, value in after.items() if name not in by_code and before.get(name) != value]
     changed += [name for name in before if name not in after]
     origins = {name: job.origins.get(name, "reviewer") for name in after} | dict.fromkeys(changed, "reviewer")
     origins = {name: origin for name, origin in origins.items() if name in after}
     origins |= {name: "rule" for name in recipe.computed if name in job.origins or name in after}
+    origins |= dict.fromkeys(corrected, "reviewer")
     if changed:  # a result may repeat its origins
         verdict = job.guard.judge(job.input, settled, context | {"origins": origins})
     if earlier := duplicates.earlier_job(job, verdict.output):

@@ -47,5 +47,5 @@ def labels_from(recipe: Recipe, result: Any) -> Json:
         return {}
     untouched = object()
     settled = recipe.settle(dict.fromkeys(result, untouched))  # what an approval overwrites is no label
-    chosen = [name for name in result if settled.get(name) is untouched and name not in recipe.computed]
+    chosen = [name for name in result if settled.get(name) is untouched and name not in recipe.beyond_review]
     return {name: result[name] for name in chosen if recipe.grading.get(name, _same)}

@@ -39,6 +39,19 @@ def arrive(page, job):
     page.wait_for_url(re.compile(str(job.id)))
 
 
+def test_the_amount_due_is_corrected_by_keyboard(open_page, check_page, ops, invoices):
+    job, page = held_invoice(invoices), open_page(ops)
+    page.goto(f"/items/{job.id}/")
+    for key in ("1", "j", "j", "j", "e", "0"):
+        page.keyboard.press(key)
+    expect(page.locator(".sum strong")).to_have_text("0.00 GBP")
+    check_page(page)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("All clear")).to_be_visible()
+    end_undo_window(job)
+    assert (job.output["total"], job.output["amount_due"]) == ("240.00", "0.00")
+
+
 def test_invoices_by_keyboard_alone(open_page, check_page, ops, invoices, receiver):
     picked, typed, rejected = (held_invoice(invoices, number) for number in (1001, 1002, 1003))
     page = open_page(ops)

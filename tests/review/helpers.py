@@ -69,7 +69,7 @@ def form_of(response, id="edit"):
     return {
         name: value.removeprefix("\n").replace("\n", "\r\n") if name in long else value
         for name, value in form.form_values()
-    }
+    } | dict.fromkeys(form.xpath(".//input[@type='radio'][@checked][@value='']/@name"), "")  # lxml makes that "on"
 
 
 def edited(form, **fields):

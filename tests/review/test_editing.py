@@ -83,6 +83,29 @@ def test_an_edit_is_checked_as_it_is_made_and_nothing_is_saved(first, invoices):
     assert (job.status, job.output["total"]) == ("needs_review", "280.00")
 
 
+def test_a_person_can_overrule_the_amount_due_until_they_take_it_back(first, invoices):
+    job = held_invoice(invoices)
+    assert job.output["amount_due"] == "280.00"
+    for typed_in, due, origin in [
+        ({"total": "240", "amount_due": "£280"}, "280.00", "reviewer"),
+        ({"invoice_number": "5522"}, "280.00", "reviewer"),
+        ({"document_type": "credit_note"}, "-280.00", "reviewer"),
+        ({"amount_due": ""}, "-240.00", "rule"),
+    ]:
+        form = edited(form_of(first.get(url := f"/items/{job.id}/?correct")), **typed_in)
+        first.post(url, form_of(first.post(url, form | {"action": "check"})))
+        end_undo_window(job)
+        assert (job.output["amount_due"], job.origins["amount_due"]) == (due, origin)
+    assert job.revision == 4
+    assert job.output.keys() == {*FIELDS, "document_type", "amount_due"}
+
+
+@pytest.mark.parametrize("typed_in", [{"amount_due": "some"}, {"amount_due": "9" * 20}, {"document_type": "poem"}])
+def test_a_correction_must_fit_its_field(first, invoices, typed_in):
+    job = held_invoice(invoices)
+    assert "cannot go out as it is" in text_of(approve(first, job, total="240", **typed_in))
+
+
 NESTED = {
     "$defs": {"Row": {"type": "object", "properties": {"qty": {"type": "integer"}, "note": {"type": "string"}}}},
     "type": "object",

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.utils.formats import date_format
 
 from guards import Finding
+from reviewqueue.jobs import corrections
 from reviewqueue.jobs.wording import field_title
 from reviewqueue.workflows.kinds import Json
 
@@ -112,6 +113,13 @@ def _outline(schema: Any) -> Any:
 
 def whole(output: Any) -> Field:
     return Field("", (), {}, output)
+
+
+def correction(name: str, schema: Json, value: Any) -> Field:
+    """Empty until a person overrules code."""
+    found = Field(name, (corrections.key(name),), schema, value)
+    found.options = [Option(one.text, field_title([one.text]) if one.text else "As read") for one in found.options]
+    return found
 
 
 def fields_of(schema: Json, output: Json, *, hidden: set[str], by_id: bool) -> list[Field]:

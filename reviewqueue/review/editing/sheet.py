@@ -11,11 +11,11 @@ from typing import Any
 
 from guards import Finding, Verdict, plain_json
 from guards.findings import Candidate, Span
-from reviewqueue.jobs import decisions
+from reviewqueue.jobs import corrections, decisions
 from reviewqueue.jobs.models import Job
 from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.review.editing import typed
-from reviewqueue.review.editing.fields import ABSENT, MAX_KEYS, Field, Option, fields_of, whole
+from reviewqueue.review.editing.fields import ABSENT, MAX_KEYS, Field, Option, correction, fields_of, whole
 from reviewqueue.review.highlights import Mark
 
 
@@ -46,6 +46,10 @@ class Sheet:
     def has_json_view(self) -> bool:
         """Whether there is more to edit than the fields show, such as the rows of a list."""
         return self.as_json or self.was_broken or any(len(field.path) > 1 for field in self.fields.values())
+
+    @property
+    def correctable(self) -> list[Field]:
+        return [self.fields[name] for name in self.recipe.correctable]
 
     @property
     def is_usable(self) -> bool:
@@ -153,8 +157,8 @@ class Sheet:
         by_id = isinstance(stored, dict) and not self.was_broken and self.recipe.parts(stored).keys() != stored.keys()
         found = fields_of(self.job.guard.contract.schema, output, hidden=self._ours, by_id=by_id)
         if found and (isinstance(self.proposal, dict) or self.was_broken):
-            self.proposal = output
-            return found
+            self.proposal, standing = output, corrections.standing(self.job)
+            return found + [correction(name, one, standing.get(name)) for name, one in self.recipe.correctable.items()]
         return []
 
     def _whole(self) -> Field:

@@ -9,6 +9,7 @@ export const inputOf = (row) => row?.querySelector(".value");
 
 export function activate(row, { focus = true } = {}) {
   if (!row) return;
+  row.closest("details")?.toggleAttribute("open", true);
   if (focus) row.focus();
   if (row === current) return;
   current?.classList.remove("current");

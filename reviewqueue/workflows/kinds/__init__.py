@@ -77,6 +77,8 @@ class Recipe:
     context_for: Callable[[Task, Any], Json] = lambda task, output: {}
     # Fields that code adds to every result.
     computed: tuple[str, ...] = ()
+    # The schemas of those that code may misread, and that a person may therefore set. Null leaves one to code.
+    correctable: Mapping[str, Json] = field(default_factory=dict)
     # A row in the queue, from the input and the output (which may be broken or None). It is clipped to one line.
     headline: Callable[[Any, Any], str]
     samples: Sequence[Json] = ()  # inputs for the demo and for "try a sample"
@@ -103,6 +105,10 @@ class Recipe:
     watched: Callable[[Any], Sequence[str]] = lambda settings: ()
     # By field, whether a value agrees with its label, if not by equality. None: prose, with no one right wording.
     grading: Mapping[str, Callable[[Any, Any], bool] | None] = field(default_factory=dict)
+
+    @property
+    def beyond_review(self) -> set[str]:
+        return set(self.computed) - set(self.correctable)
 
 
 def get_recipe(kind: str) -> Recipe:

@@ -7,7 +7,7 @@ from typing import Any
 from guards.evidence.invoice.names import core_key
 from guards.evidence.invoice.values import MONEY_FIELDS
 from guards.evidence.invoice.words import key
-from guards.kinds.invoice import FIELDS, Input, reading_of
+from guards.kinds.invoice import CORRECTIONS, FIELDS, Input, reading_of
 from reviewqueue.workflows.asking import wrong_shape
 from reviewqueue.workflows.grading import same_amount, same_business
 from reviewqueue.workflows.invoices.asking import ask
@@ -68,7 +68,8 @@ RECIPE = Recipe(
     propose=propose,
     unaided=unaided,
     context_for=lambda task, output: _learned(task),
-    computed=("document_type", "amount_due"),
+    computed=tuple(CORRECTIONS),
+    correctable=CORRECTIONS,
     headline=_headline,
     samples=SAMPLES,
     from_document=lambda document: {"text": document.text},
