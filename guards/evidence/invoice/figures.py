@@ -69,6 +69,8 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
         runs = _runs(sheet, formal) if formal else _whole_number(sheet, row, amounts[-1])
         for label, run in runs:
             role = role_of(label)
+            if role == "tax" and is_priced_by_quantity(amounts):
+                role = ""  # an item with its tax code
             if role == "tax" and label.has("base") and len(run) == 1 and _follows_closely(sheet, run[0]):
                 role = "base"  # "VAT 20% on 80.00"
             if _is_suggested_tip(sheet, row, role, figures[-1:]):
@@ -80,6 +82,14 @@ def find_figures(sheet: Sheet, rows: dict[int, list[Amount]], tax_rows: dict[int
                 headed = [figure._replace(role="base") if figure.role == "tax" else figure for figure in headed]
             figures += headed or [_figure(sheet, label, role, row, run, tax_rows.get(row))]
     return figures
+
+
+def is_priced_by_quantity(amounts: list[Amount]) -> bool:
+    """The row ends in a count, a price and their product, and has no other money."""
+    if len(amounts) < 3 or any(amount.formal for amount in amounts[:-2]):
+        return False
+    count, price, product = (amount.value for amount in amounts[-3:])
+    return count > 1 and price != 0 and count * price == product
 
 
 def _brackets_its_tax(sheet: Sheet, label: Label, run: list[Amount]) -> bool:
@@ -137,6 +147,8 @@ def _figure(sheet: Sheet, label: Label, role: Role, row: int, run: list[Amount],
         for first, second in combinations(run[:-1], 2):
             if first.value + second.value == run[-1].value and first.value:
                 return Figure(run[-1], label, role, row, loose)
+    if role == "total" and len(run) == 2 and tax == run[0]:
+        return Figure(run[1], label, role, row, True)  # a base would stand before its tax
     if tax in run:
         return Figure(tax, label, "base", row, True)  # the table speaks for it
     # Of two currencies side by side, the first is the one billed.

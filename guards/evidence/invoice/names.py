@@ -14,6 +14,7 @@ _GREETING_ROWS = 2
 # Where a name ends and its address, registration or slogan begins.
 _BREAK = re.compile(r" [-–—•·●∙*/] |[•·●]|, |,$| ?\((?=[^)]{0,20}\d{4})| \d{5,}| ?<|\x01")
 _LEAD = re.compile(r"(?:#\d+ )?[\s:*=~_#•·,.)-]*")
+_PARTNERS = re.compile(r"(?:[^\W\d]+, ){1,4}[^\W\d]+,? (?:&|and|AND|und|et) [^\W\d]+,? ")
 _NOT_IN_A_NAME = re.compile(r"(?i)copyright|©|^\d+ .*\b(?:street|road|avenue)\b")
 _STATE_AND_ZIP = re.compile(r",? [A-Z]{2},? \d{4,5}|,? \d{5}\b")
 _NO_NAME = ("contact", "greeting", "register", "tax_id", "number", "date", "heading", "bank", "disclaimer")
@@ -92,7 +93,8 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
     stop = _BREAK.search(sheet.masked, start, limit)
     end = stop.start() if stop else limit
     has_dash_inside = sheet.masked.startswith(" - ", end) and len(terms) < 7
-    if legal := bool(forms) and (forms[0].start <= end + 2 or has_dash_inside):
+    lists_partners = bool(forms) and bool(_PARTNERS.fullmatch(sheet.masked, start, forms[0].start))
+    if legal := bool(forms) and (forms[0].start <= end + 2 or has_dash_inside or lists_partners):
         end = forms[0].end
         for form in forms[1:]:
             end = form.end if form.start - end <= 6 else end

@@ -4,13 +4,15 @@ from decimal import Decimal
 
 from guards.evidence.invoice.figures import Figure
 from guards.evidence.invoice.ledger import Ledger
-from guards.evidence.invoice.sheet import Sheet
+from guards.evidence.invoice.paid_notes import says_paid
 from guards.evidence.invoice.totals import carried_over, is_balance
 
 
-def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool) -> Decimal:
+def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool) -> Decimal | None:
+    """None if the words leave it open."""
     # An account summary shows a balance of nothing before it adds this bill.
-    demanded = max((due.start for due in ledger.of("due") if due.value == total.value), default=-1)
+    demands = ledger.of("due") + [new for new in ledger.of("total") if _is_new_charge(ledger, new)]
+    demanded = max((demand.start for demand in demands if demand.value == total.value), default=-1)
     dues = [due for due in ledger.of("due") if due.start > demanded and abs(due.value) < abs(total.value)]
     dues = [due for due in dues if is_balance(ledger, total, due)]
     if dues and not carried_over(ledger) and not ledger.of("change"):
@@ -22,14 +24,10 @@ def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool) -> Decimal:
     if ledger.of("previous"):
         return Decimal(0)
     later = {abs(figure.value) for figure in ledger.of("prepaid") + settled if figure.start > total.start}
-    return total.value if not (later or settled) and _is_marked_paid(ledger.sheet) else sum(later, Decimal(0))
+    if later or settled:
+        return sum(later, Decimal(0))
+    return {True: total.value, False: Decimal(0), None: None}[says_paid(ledger.sheet)]
 
 
-def _is_marked_paid(sheet: Sheet) -> bool:
-    """In words that can mean nothing else, or by a "Paid" that is no column's heading and no label of a blank."""
-    thanks = (sheet.label_of(sheet.cell_at(term.start)) for term in sheet.terms if "receipted" in term.tags)
-    if any(not label.has("prepaid", "previous") for label in thanks):
-        return True
-    stamps = (term for term in sheet.terms if "stamp" in term.tags)
-    cells = (cell for term in stamps if (cell := sheet.cell_at(term.start))[:2] == term[:2])
-    return any(len(sheet.rows[cell.row]) < 3 and not sheet.beside(cell) for cell in cells)
+def _is_new_charge(ledger: Ledger, total: Figure) -> bool:
+    return total.label.has("grand") and "previous" in ledger.sheet.tags

@@ -28,6 +28,7 @@ from guards.evidence.invoice.values import MONEY_FIELDS
 
 _CONTEXT = ("pages", "scanned", "unsure", "einvoice", "rules")
 _BLURRED = Doubt("unsure_scan", "The scan is hard to read here, and nothing else on it confirms this value.")
+_MAY_BE_PAID = Doubt("balance", "The document says that something is already paid. Check the amount due.")
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ def _read(text: str, date_order: str | None, currency: str | None, known: str) -
         "tax_id": read_tax_id(sheet, identifiers, blocks, seller, mentions),
     }
     paid = amount_paid(ledger, figure, title.kind == "receipt" and not due.best) if figure else Decimal(0)
+    if paid is None:
+        paid, answers["total"] = Decimal(0), replace(total, doubt=total.doubt or _MAY_BE_PAID)
     if xml := context.get("einvoice"):
         return Reading(*from_xml(xml, answers, title, sheet if context.get("pages") else None))
     for rule in context.get("rules", ()):

@@ -91,7 +91,8 @@ def _akin(one: Name, other: Name) -> bool:
 
 def _by_label(sheet: Sheet, cast: Cast, at_till: bool) -> tuple[Name, bool]:
     best = cast.labelled[0]
-    best = next((name for name in cast.companies if name.key == best.key and not best.legal), best)
+    in_full = (name for name in cast.companies if name.key == best.key or _shortens(best, name, cast))
+    best = best if best.legal else next(in_full, best)
     if at_till and cast.top and best.cell.row >= HEAD_ROWS and not any(_akin(name, best) for name in cast.top):
         return cast.top[0], False  # the shop goes by one name and its owner, in the small print, by another
     heading = [name for name in cast.top if name.legal and name.key[:5] != best.key[:5]]
@@ -102,6 +103,11 @@ def _by_label(sheet: Sheet, cast: Cast, at_till: bool) -> tuple[Name, bool]:
     if not best.legal and best.cell.row > 2 * HEAD_ROWS and cast.companies:
         agreed = False  # so far down, the word is likelier part of something else
     return best, agreed and (not signing or any(_akin(name, best) for name in signing))
+
+
+def _shortens(short: Name, company: Name, cast: Cast) -> bool:
+    """As "From: Ningbo" does the "Ningbo Houseware Ltd" at the top, be it a short name or the port."""
+    return company in cast.top and company.text.casefold().startswith(f"{short.text.casefold()} ")
 
 
 def _signs_small_print(sheet: Sheet, name: Name) -> bool:

@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from guards.evidence.amounts import Amount
-from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE
+from guards.evidence.invoice.figures import HIGHEST_TAX_SHARE, is_priced_by_quantity
 from guards.evidence.invoice.roles import role_of
 from guards.evidence.invoice.sheet import Sheet
 
@@ -41,7 +41,7 @@ def find_tax_tables(sheet: Sheet, rows: dict[int, list[Amount]]) -> list[list[Ta
             continue
         goes_on = bool(tables) and _continues(sheet, tables[-1], row)
         label = sheet.label_before(next(amount for amount in amounts if amount.formal).span.start)
-        if role_of(label) in ("count", "paid", "discount", "fee"):
+        if role_of(label) in ("count", "paid", "discount", "fee") or is_priced_by_quantity(amounts):
             continue
         makes_total = (
             label.has("total") and "tax" in sheet.tags and sum([a.value for a in amounts if a.formal][:2]) in printed

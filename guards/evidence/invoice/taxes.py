@@ -51,7 +51,8 @@ def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
     if total and taxed:  # "Total net amount" is the total on a till, and the subtotal where tax is added to it
         earlier_nets = (f for f in ledger.of("total") if f.label.has("net") and f.start < total.start)
         printed += [f for f in earlier_nets if f.value < total.value and ledger.leads_to(f, total, taxed)]
-    stages = [f for f in ledger.of("total", "base") if total and taxed and f.value + taxed == total.value]
+    bare = [f for f in ledger.of("") if not ledger.at_till and not any(map(str.isalpha, _line(ledger, f)))]
+    stages = [f for f in ledger.of("total", "base") + bare if total and taxed and f.value + taxed == total.value]
     exact = [net for net in printed + stages if total and abs(net.value + taxed - total.value) <= CASH_ROUNDING]
     bases = [whole.base for whole in ledger.taxes if whole.base and whole.value == taxed and total]
     bases = [base for base in bases if total and ledger.is_rounded(Decimal(base.value) + taxed, total)]
@@ -74,6 +75,10 @@ def read_subtotal(ledger: Ledger, total: Figure | None, tax: Answer) -> Answer:
     return Answer(options[0], tuple(options), also_right, confirmed=bool(proved))
 
 
+def _line(ledger: Ledger, figure: Figure) -> str:
+    return ledger.sheet.label_of_row(figure.row).text
+
+
 def _fits(ledger: Ledger, tax: Tax, total: Figure) -> bool:
     plausible = abs(tax.value) <= abs(total.value) * HIGHEST_TAX_SHARE
     return plausible and (ledger.adds_up(total, tax) or ledger.contains(total, tax))
@@ -85,6 +90,6 @@ def _unread_tax(ledger: Ledger, total: Figure | None) -> Doubt | None:
     steps = ledger.between(nets[-1], total) if nets and total else []
     if nets and total and nets[-1].label.has("tax") and not ledger.leads_to(nets[-1], total):
         return unsettled("The total is more than the amount before tax, but no tax was found.")
-    if any(not step.role and step.value > 0 and "%" in ledger.sheet.label_of_row(step.row).text for step in steps):
+    if any(not step.role and step.value > 0 and "%" in _line(ledger, step) for step in steps):
         return unsettled("A percentage is added to the subtotal, and it may be a tax.")
     return None
