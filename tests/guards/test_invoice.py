@@ -168,3 +168,8 @@ def test_a_gross_amount_that_leads_to_the_total_may_be_given_as_the_subtotal():
 def test_a_tax_that_is_only_said_to_be_included_is_no_total():
     text = "CityPark Ltd\n14 May 2026\nParking fee £12.00\nincl. VAT 20% £2.00\nPaid by card £12.00"
     assert own_reading(text).items() >= {"tax": "2.00", "total": "12.00"}.items()
+
+
+def test_a_state_before_its_postcode_is_no_legal_form():
+    text = PLAIN.replace("Alder Joinery Ltd", "Alder Joinery\n2 Glen Parade\nNorwood SA 5067")
+    assert own_reading(text)["vendor"] == "Alder Joinery"

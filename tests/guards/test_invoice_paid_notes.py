@@ -93,3 +93,9 @@ Water usage                                        $215.36
 Sewerage                                           $173.80
 Total new charges                                  $389.16"""
     assert judged(text).output["amount_due"] == "389.16"
+
+
+def test_a_named_card_holds_an_invoice_that_demands_nothing():
+    note = "We charged your American Express ending in 1009."
+    assert reasons(judged(INVOICE + note)) == ["balance total"]
+    assert reasons(judged(f"{INVOICE}Due date: 30 March 2026\nVisa ****1009 will be charged.")) == []

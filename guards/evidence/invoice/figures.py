@@ -181,7 +181,8 @@ def _under_headings(sheet: Sheet, row: int, run: list[Amount]) -> list[Figure]:
                 role = "base" if more else role_of(label)
                 found.append(Figure(amount, label, role, row, bool(label.unknown) or amount.spaced))
             break
-    return found
+    has_one_heading = len({figure.value for figure in found}) > 1 and len({figure.label for figure in found}) == 1
+    return [] if has_one_heading else found
 
 
 def _is_heading(sheet: Sheet, cell: Cell) -> bool:

@@ -88,7 +88,7 @@ def _value_of(sheet: Sheet, cell: Cell, end: int, label: Label) -> re.Match[str]
         return None
     explicit = label.has("number", "tax_id", "register", "reference") or ":" in sheet.masked[end:start]
     beside = _CODE.match(sheet.masked, start, line_end)
-    if beside and (explicit or start - end <= 3):
+    if beside and (explicit or start - end <= 3) and not _heads_a_code(sheet, cell, end):
         return beside
     below = sheet.below(cell) if start >= cell.end else None
     fills_cell = len(label.text) >= cell.end - cell.start - 3
@@ -97,3 +97,11 @@ def _value_of(sheet: Sheet, cell: Cell, end: int, label: Label) -> re.Match[str]
         if match and not sheet.masked[match.end() : below.end].strip(f" /{DATE_MASK}"):
             return match if explicit or " " not in match[0] else None
     return None
+
+
+def _heads_a_code(sheet: Sheet, cell: Cell, end: int) -> bool:
+    """In a column of labels, each over its value, whatever stands beside a label belongs to another column."""
+    above, below = sheet.above(cell), next(sheet.column(cell, 1, 1), None)
+    if end < cell.end or not (above and below and above.left == cell.left == below.left):
+        return False
+    return sheet.masked[above.start] == DATE_MASK and bool(_CODE.fullmatch(sheet.masked, below.start, below.end))

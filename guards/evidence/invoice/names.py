@@ -17,6 +17,8 @@ _LEAD = re.compile(r"(?:#\d+ )?[\s:*=~_#•·,.)-]*")
 _PARTNERS = re.compile(r"(?:[^\W\d]+, ){1,4}[^\W\d]+,? (?:&|and|AND|und|et) [^\W\d]+,? ")
 _NOT_IN_A_NAME = re.compile(r"(?i)copyright|©|^\d+ .*\b(?:street|road|avenue)\b")
 _STATE_AND_ZIP = re.compile(r",? [A-Z]{2},? \d{4,5}|,? \d{5}\b")
+_ENDS_IN_POSTCODE = re.compile(r" (?:\d{4,5}|[A-Z]\d[A-Z] ?\d[A-Z]\d)")  # the SA of "Norwood SA 5067" is a state
+_HOUSE_NUMBER = re.compile(r"\d+[A-Za-z]?,? ")
 _NO_NAME = ("contact", "greeting", "register", "tax_id", "number", "date", "heading", "bank", "disclaimer")
 _TITLES = frozenset({"invoice", "receipt", "credit", "not_invoice", "document", "copy"})
 
@@ -72,7 +74,7 @@ def is_form(sheet: Sheet, term: Term) -> bool:
     if "short_form" not in term.tags or (word.islower() and not dotted) or term.start == cell.start:
         return False
     registered = any("register" in later.tags for later in sheet.terms_in(term.end, term.end + 2))
-    if sheet.has_price(cell) and not registered:
+    if (sheet.has_price(cell) or _ENDS_IN_POSTCODE.fullmatch(sheet.masked, term.end, cell.end)) and not registered:
         return False
     after = sheet.masked[term.end : min(cell.end, term.end + 4)]
     before = sheet.masked[max(cell.start, term.start - 3) : term.start].strip()
@@ -95,7 +97,7 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
     has_dash_inside = sheet.masked.startswith(" - ", end) and len(terms) < 7
     lists_partners = bool(forms) and bool(_PARTNERS.fullmatch(sheet.masked, start, forms[0].start))
     if legal := bool(forms) and (forms[0].start <= end + 2 or has_dash_inside or lists_partners):
-        end = forms[0].end
+        end = end if forms[0].start == start else forms[0].end  # "SARL Dupont"
         for form in forms[1:]:
             end = form.end if form.start - end <= 6 else end
         end += sheet.masked.startswith(".", end)
@@ -148,10 +150,11 @@ def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> b
         return False
     has_figures = any(map(str.isdigit, text))
     if "trade" in tags:
-        return tags.isdisjoint(("greeting", "contact")) and not ("address" in tags and has_figures)
+        is_address = ("address" in tags and has_figures) or (_HOUSE_NUMBER.match(text) and not on_top)
+        return tags.isdisjoint(("greeting", "contact")) and not is_address
     if on_top and not terms[0].tags and not has_figures and tags.isdisjoint({*_TITLES, "address"}):
         return "greeting" not in tags  # "Larch Mobile" and "Larch Bank" are names there
-    if "address" in tags or (has_figures and re.search(r"\d{4}|\d[-/]|^\d+[A-Za-z]?,? ", text)):
+    if "address" in tags or re.search(r"\d{4}|\d[-/]", text) or _HOUSE_NUMBER.match(text):
         return False
     return tags.isdisjoint(_NO_NAME) and tags.isdisjoint(_TITLES)
 

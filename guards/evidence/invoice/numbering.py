@@ -81,7 +81,8 @@ def _rank(sheet: Sheet, found: Identifier, title: Title) -> int | None:
     if label.has("invoice"):
         return _BARE if title.row is not None and found.cell.row - title.row <= 3 else _UNSURE
     by_title = title.row is not None and -1 <= found.cell.row - title.row <= 4
-    by_title = by_title or (title.row is not None and _heads_a_column_beside_the_date(sheet, found))
+    by_date = _heads_a_column_beside_the_date(sheet, found) or _stands_over_the_invoice_date(sheet, found)
+    by_title = by_title or (title.row is not None and by_date)
     return _BARE if by_title and label.has("number") and not label.has("reference") and _alone(sheet, found) else None
 
 
@@ -89,6 +90,11 @@ def _heads_a_column_beside_the_date(sheet: Sheet, found: Identifier) -> bool:
     row = found.cell.row
     dated = any(sheet.label_of(cell).has("date") for cell in sheet.rows[row][:12])
     return dated and sheet.cell_at(found.span.start).row > row and row < min(sheet.money_rows, default=0)
+
+
+def _stands_over_the_invoice_date(sheet: Sheet, found: Identifier) -> bool:
+    below = (sheet.label_of(cell) for cell in sheet.column(found.cell, 1, 1) if cell.left == found.cell.left)
+    return any(label.has("invoice") and label.has("date") for label in below)
 
 
 def _alone(sheet: Sheet, found: Identifier) -> bool:

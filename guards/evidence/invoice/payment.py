@@ -1,14 +1,18 @@
 """How much of the total a document says is already settled."""
 
+import re
 from decimal import Decimal
 
 from guards.evidence.invoice.figures import Figure
 from guards.evidence.invoice.ledger import Ledger
 from guards.evidence.invoice.paid_notes import says_paid
+from guards.evidence.invoice.sheet import Sheet
 from guards.evidence.invoice.totals import carried_over, is_balance
 
+_CARD_NUMBER = re.compile(r"(?:[*xX•.]{3}|ending(?: in| with)?|Endziffern?)[ -]?\d{4}\b")
 
-def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool) -> Decimal | None:
+
+def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool, has_due_date: bool) -> Decimal | None:
     """None if the words leave it open."""
     # An account summary shows a balance of nothing before it adds this bill.
     demands = ledger.of("due") + [new for new in ledger.of("total") if _is_new_charge(ledger, new)]
@@ -19,14 +23,26 @@ def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool) -> Decimal | No
         return total.value - dues[-1].value
     # "Payment 100.00" may as well be the slip to pay with, so the word must say that it is done.
     settled = [figure for figure in ledger.of("paid") if figure.label.has("settled") or figure.value < 0]
-    if is_receipt or ledger.at_till or any(figure.value == total.value for figure in settled):
+    if (is_receipt and not has_due_date) or ledger.at_till or any(figure.value == total.value for figure in settled):
         return total.value
     if ledger.of("previous"):
         return Decimal(0)
     later = {abs(figure.value) for figure in ledger.of("prepaid") + settled if figure.start > total.start}
     if later or settled:
         return sum(later, Decimal(0))
-    return {True: total.value, False: Decimal(0), None: None}[says_paid(ledger.sheet)]
+    said, cards = says_paid(ledger.sheet), _rows_with_a_card(ledger.sheet)
+    dated = {ledger.sheet.cell_at(date.span.start).row for date in ledger.sheet.dates}
+    charged = (f for f in ledger.figures if f.row in cards & dated and f.value == total.value and f.row > total.row)
+    may_be_charged = cards and not has_due_date and demanded < 0
+    if said or (may_be_charged and any(len(ledger.sheet.rows[figure.row]) > 2 for figure in charged)):
+        return total.value
+    return None if said is None or may_be_charged else Decimal(0)
+
+
+def _rows_with_a_card(sheet: Sheet) -> set[int]:
+    """A bill that names the buyer's card and demands nothing has most likely been charged to it."""
+    rows = {sheet.cell_at(match.start()).row for match in _CARD_NUMBER.finditer(sheet.masked)}
+    return {row for row in rows if any(sheet.label_of(cell).has("paid") for cell in sheet.rows[row][:12])}
 
 
 def _is_new_charge(ledger: Ledger, total: Figure) -> bool:

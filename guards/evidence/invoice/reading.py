@@ -28,7 +28,7 @@ from guards.evidence.invoice.values import MONEY_FIELDS
 
 _CONTEXT = ("pages", "scanned", "unsure", "einvoice", "rules")
 _BLURRED = Doubt("unsure_scan", "The scan is hard to read here, and nothing else on it confirms this value.")
-_MAY_BE_PAID = Doubt("balance", "The document says that something is already paid. Check the amount due.")
+_MAY_BE_PAID = Doubt("balance", "This may be paid already, in part or in full. Check the amount due.")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _read(text: str, date_order: str | None, currency: str | None, known: str) -
         "total": total,
         "tax_id": read_tax_id(sheet, identifiers, blocks, seller, mentions),
     }
-    paid = amount_paid(ledger, figure, title.kind == "receipt" and not due.best) if figure else Decimal(0)
+    paid = amount_paid(ledger, figure, title.kind == "receipt", bool(due.best)) if figure else Decimal(0)
     if paid is None:
         paid, answers["total"] = Decimal(0), replace(total, doubt=total.doubt or _MAY_BE_PAID)
     if xml := context.get("einvoice"):

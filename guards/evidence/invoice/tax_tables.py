@@ -67,8 +67,9 @@ def _continues(sheet: Sheet, table: list[TaxRow], row: int) -> bool:
 
 
 def _names_tax(sheet: Sheet, row: int) -> bool:
+    """Both "incl" and "excl" in one cell are headings that have run together, as in "Netto MwSt Brutto"."""
     labels = map(sheet.label_of, sheet.rows[row])
-    return any(label.has("tax") and not label.has("incl", "excl") for label in labels)
+    return any(label.has("tax") and label.has("incl") == label.has("excl") for label in labels)
 
 
 def _heads_quantities(sheet: Sheet, row: int) -> bool:
