@@ -97,7 +97,8 @@ def name_in(sheet: Sheet, cell: Cell, start: int | None = None, label: str = "")
     has_dash_inside = sheet.masked.startswith(" - ", end) and len(terms) < 7
     lists_partners = bool(forms) and bool(_PARTNERS.fullmatch(sheet.masked, start, forms[0].start))
     if legal := bool(forms) and (forms[0].start <= end + 2 or has_dash_inside or lists_partners):
-        end = end if forms[0].start == start else forms[0].end  # "SARL Dupont"
+        opens_name = forms[0].start == start and not sheet.label_of(cell).has("register")  # "SARL Dupont"
+        end = end if opens_name else forms[0].end
         for form in forms[1:]:
             end = form.end if form.start - end <= 6 else end
         end += sheet.masked.startswith(".", end)
