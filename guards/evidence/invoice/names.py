@@ -143,7 +143,8 @@ def _reads_as_name(sheet: Sheet, text: str, terms: list[Term], legal: bool) -> b
         return False
     prose = sum(sheet.text[term.start].islower() and term.end - term.start > 2 for term in terms)
     if legal:
-        return prose <= 3 and "greeting" not in terms[0].tags and not _NOT_IN_A_NAME.search(text)
+        is_heading = any("tax" in term.tags for term in terms) and not any(map(_is_own_word, terms))  # "VAT Inc."
+        return prose <= 3 and not is_heading and "greeting" not in terms[0].tags and not _NOT_IN_A_NAME.search(text)
     tags = frozenset().union(*(term.tags for term in terms if "filler" not in term.tags))
     own = [term for term in terms if _is_own_word(term)]
     on_top = bool(terms) and sheet.cell_at(terms[0].start).row == 0
