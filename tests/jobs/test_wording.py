@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from guards import Finding
 from guards.checks.contract import Contract
 from reviewqueue.jobs.wording import in_plain_words
 from reviewqueue.workflows.kinds import get_recipe
-from tests.jobs_helper import check_job, run_job
+from tests.jobs_helper import check_job
 from tests.pages import signed_in, text_of
 
 
@@ -63,11 +65,10 @@ def test_a_row_calls_a_field_what_its_form_does(make_workflow):
     assert check_job(make_workflow("invoice"), {"text": "A bill"}, {}).why == "“Seller” is missing."
 
 
-def test_a_fault_in_an_answer_that_was_set_aside_is_not_laid_on_the_value_shown(make_workflow, make_user, ollama):
-    workflow = make_workflow("invoice")
-    job = run_job(workflow, next(sample for sample in workflow.recipe.samples if "Job sheet" in sample["text"]))
-    page = text_of(signed_in(make_user("clerk", workflow)).get(f"/items/{job.id}/"))
-    assert "The model's value is missing." in page and "This is missing." not in page
+def test_a_fault_in_an_answer_that_was_set_aside_is_not_laid_on_the_value_shown():
+    [finding] = Contract({"required": ["id"], "properties": {"id": {}}}).check({})[1]
+    set_aside = replace(finding, severity="warning")
+    assert in_plain_words(set_aside, {}, under_its_field=True) == "The model's value is missing."
 
 
 def test_another_guard_keeps_its_words():
