@@ -83,6 +83,14 @@ def test_always_asks_about_every_field_and_judges_the_answer(ollama):
     assert workflow.run(CLEAR).verdict.breaks_contract
 
 
+def test_the_model_reads_and_writes_only_the_start_of_a_long_code(ollama):
+    text = CLEAR.replace("88", "2026000188")
+    ollama.say(list((own_reading(text) | {"invoice_number": "2026"}).values()))
+    outcome = Workflow(ALWAYS).run(text)
+    assert "invoice no 2026\n" in ollama.chats[0]["messages"][-1]["content"]
+    assert outcome.verdict.passed and outcome.verdict.output["invoice_number"] == "2026000188"
+
+
 def test_the_prompt_opens_the_same_way_and_leaves_out_the_items(ollama):
     for text in (CLEAR, CLEAR.replace("Subtotal", "Claw hammer, ash handle\nSubtotal").replace("88", "89")):
         Workflow(ALWAYS).run(text)

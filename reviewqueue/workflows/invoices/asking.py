@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from guards import plain_json
@@ -14,8 +15,10 @@ from reviewqueue.workflows.kinds import Task
 _CHOICES_IN_DOUBT = 5
 _LABEL_WORDS = 4
 _TOKENS_A_FIELD = 60
+_SHORTEST_CODE = 4
+_CODES = ("invoice_number", "tax_id")
 # Fields whose values could be taken for each other.
-_ALIKE = (MONEY_FIELDS, ("invoice_date", "due_date"), ("invoice_number", "tax_id"))
+_ALIKE = (MONEY_FIELDS, ("invoice_date", "due_date"), _CODES)
 _INSTRUCTIONS = "Copy the fields from the invoice into a JSON list, in order. Use null for what is not printed."
 _EXAMPLE = {
     "vendor": ("Larch Tools Ltd", "Larch Tools Ltd"),
@@ -33,6 +36,7 @@ _EXAMPLE = {
 def ask(task: Task, answers: Mapping[str, Answer], fields: Sequence[str]) -> dict[str, Any] | str:
     """The model's value for each of `fields`, or its raw text if that is not the list asked for."""
     shown = {field: _worth_showing(answers[field]) for field in fields}
+    in_full = _cut_codes(shown)
     items = [{"enum": _choices(field, shown, answers[field])} for field in fields]
     schema = {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
     lines = (_line(task.input.text, field, option) for field, options in shown.items() for option in options)
@@ -44,7 +48,20 @@ def ask(task: Task, answers: Mapping[str, Answer], fields: Sequence[str]) -> dic
         return call.text
     if not isinstance(values, list) or len(values) != len(fields):
         return call.text
-    return dict(zip(fields, values, strict=True))
+    return {
+        field: in_full.get(value, value) if field in _CODES and isinstance(value, str) else value
+        for field, value in zip(fields, values, strict=True)
+    }
+
+
+def _cut_codes(shown: dict[str, list[Option]]) -> dict[str, str]:
+    """Each digit costs a token, so codes are cut in `shown` to a start that tells them apart. Gives the way back."""
+    fields = [field for field in _CODES if field in shown]
+    codes = {option.value for field in fields for option in shown[field]}
+    length = next(n for n in count(_SHORTEST_CODE) if len({code[:n] for code in codes}) == len(codes))
+    for field in fields:
+        shown[field] = [option._replace(value=option.value[:length]) for option in shown[field]]
+    return {code[:length]: code for code in codes}
 
 
 def _worth_showing(answer: Answer) -> list[Option]:
