@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 import httpx
-import lxml.html
 
 from benchmarks.timing import milliseconds, percentile, seconds, throwaway_stack
 from reviewqueue.commands._database import database
+from tests.forms import form_of
 
 SMALL = 1000
 ROUNDS = 60
@@ -42,7 +42,7 @@ class Desk:
         """What a reviewer does: take the next, open it, and approve an edit, which also claims the one after."""
         taken = self.browser.get(NEXT)
         item = self.browser.get(taken.headers["Location"]).raise_for_status()
-        form = dict(lxml.html.fromstring(item.text).get_element_by_id("edit").form_values())
+        form = form_of(item)
         form |= {"field.total": "240.00", "field.due_date": "2026-04-22"}
         decided = self.browser.post(taken.headers["Location"], data=form)
         assert decided.is_redirect, "The decision was not taken."

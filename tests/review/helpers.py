@@ -2,10 +2,10 @@
 
 from django.test import Client
 from django.utils import timezone
-from lxml import html
 
 from reviewqueue.review import pending
 from reviewqueue.review.models import Pending
+from tests.forms import form_of, page_of
 from tests.jobs_helper import check_job, work_off
 
 SCHEMA = {
@@ -51,25 +51,6 @@ def signed_in(user):
     client = Client()
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     return client
-
-
-def page_of(response):
-    assert response.status_code == 200
-    return html.fromstring(response.content.decode())
-
-
-def text_of(response):
-    return " ".join(page_of(response).text_content().split())
-
-
-def form_of(response, id="edit"):
-    """As a browser sends it: without a textarea's first line end, and with CRLF."""
-    form = page_of(response).get_element_by_id(id)
-    long = {area.name for area in form.iter("textarea")}
-    return {
-        name: value.removeprefix("\n").replace("\n", "\r\n") if name in long else value
-        for name, value in form.form_values()
-    } | dict.fromkeys(form.xpath(".//input[@type='radio'][@checked][@value='']/@name"), "")  # lxml makes that "on"
 
 
 def edited(form, **fields):

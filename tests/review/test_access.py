@@ -7,8 +7,9 @@ from reviewqueue.jobs.models import Event, Job
 from reviewqueue.review.models import Claim, Pending
 from reviewqueue.review.urls import urlpatterns
 from tests.files import text_pdf
+from tests.forms import text_of
 from tests.jobs_helper import run_job
-from tests.review.helpers import held_order, ids, invoice_fields, invoice_lines, listed, signed_in, text_of
+from tests.review.helpers import held_order, ids, invoice_fields, invoice_lines, listed, signed_in
 
 ITEM_PATHS = [str(url.pattern) for url in urlpatterns if "<uuid:pk>" in str(url.pattern)]
 READS = ("", "wait/", "file/", "pages/1/", "pages/1/text/")

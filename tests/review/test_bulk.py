@@ -3,8 +3,9 @@ from reviewqueue.jobs.models import Job
 from reviewqueue.review import bulk
 from reviewqueue.review.models import Pending
 from reviewqueue.review.views import queue
+from tests.forms import form_of, text_of
 from tests.jobs_helper import check_job
-from tests.review.helpers import end_undo_window, form_of, held_invoice, held_order, ids, signed_in, text_of
+from tests.review.helpers import end_undo_window, held_invoice, held_order, ids, signed_in
 
 
 def act(client, action, query="?tab=quarantined", form=None, **more):

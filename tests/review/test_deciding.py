@@ -6,20 +6,9 @@ from reviewqueue.operations.erasure import erase
 from reviewqueue.review import pending
 from reviewqueue.review.models import Pending, SearchEntry
 from reviewqueue.review.tasks import settle_decisions
+from tests.forms import form_of, text_of
 from tests.jobs_helper import check_job, work_off
-from tests.review.helpers import (
-    REPLY,
-    REVIEW,
-    approve,
-    edited,
-    end_undo_window,
-    form_of,
-    held_invoice,
-    held_order,
-    ids,
-    listed,
-    text_of,
-)
+from tests.review.helpers import REPLY, REVIEW, approve, edited, end_undo_window, held_invoice, held_order, ids, listed
 
 
 def undo(client):

@@ -10,8 +10,9 @@ from guards.kinds.invoice import FIELDS
 from reviewqueue.review.editing import typed
 from reviewqueue.review.editing.fields import Field
 from reviewqueue.workflows.kinds import get_recipe
+from tests.forms import form_of, text_of
 from tests.jobs_helper import check_job, run_job
-from tests.review.helpers import approve, edited, end_undo_window, form_of, held_invoice, text_of
+from tests.review.helpers import approve, edited, end_undo_window, held_invoice
 
 SHAPES = FIELDS | {"count": {"type": "integer"}, "weight": {"type": "number"}, "rows": {"type": "array"}}
 

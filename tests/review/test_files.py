@@ -1,8 +1,9 @@
 from reviewqueue.jobs.intake import Upload
 from reviewqueue.jobs.models import Job
 from tests.files import text_pdf
+from tests.forms import page_of, text_of
 from tests.jobs_helper import run_job, work_off
-from tests.review.helpers import approve, end_undo_window, held_invoice, invoice_lines, page_of, text_of
+from tests.review.helpers import approve, end_undo_window, held_invoice, invoice_lines
 
 
 def test_the_original_is_only_a_download_and_pages_are_our_own_pictures(first, invoices, ollama):

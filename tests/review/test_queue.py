@@ -9,21 +9,9 @@ from benchmarks.big_database import fill
 from reviewqueue.jobs.models import Job
 from reviewqueue.review import search
 from reviewqueue.review.views import queue
+from tests.forms import form_of, page_of, text_of
 from tests.jobs_helper import check_job
-from tests.review.helpers import (
-    REPLY,
-    REVIEW,
-    approve,
-    edited,
-    end_undo_window,
-    form_of,
-    held_invoice,
-    held_order,
-    ids,
-    listed,
-    page_of,
-    text_of,
-)
+from tests.review.helpers import REPLY, REVIEW, approve, edited, end_undo_window, held_invoice, held_order, ids, listed
 
 
 def test_an_empty_queue_says_how_to_send_a_first_job(first, invoices):

@@ -11,7 +11,8 @@ from reviewqueue.review import claims, pending
 from reviewqueue.review.filters import Filters
 from reviewqueue.review.models import Claim, Pending
 from reviewqueue.review.tabs import TABS
-from tests.review.helpers import approve, form_of, held_order, ids, listed, signed_in, text_of
+from tests.forms import form_of, text_of
+from tests.review.helpers import approve, held_order, ids, listed, signed_in
 
 
 def opened(response):
