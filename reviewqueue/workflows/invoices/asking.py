@@ -36,7 +36,7 @@ _EXAMPLE = {
 def ask(task: Task, answers: Mapping[str, Answer], fields: Sequence[str]) -> dict[str, Any] | str:
     """The model's value for each of `fields`, or its raw text if that is not the list asked for."""
     shown = {field: _worth_showing(answers[field]) for field in fields}
-    in_full = _cut_codes(shown)
+    in_full = {} if any(answers[field].doubt for field in _CODES) else _cut_codes(shown)  # in doubt, its looks help
     items = [{"enum": _choices(field, shown, answers[field])} for field in fields]
     schema = {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
     lines = (_line(task.input.text, field, option) for field, options in shown.items() for option in options)
