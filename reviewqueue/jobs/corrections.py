@@ -19,10 +19,10 @@ def standing(job: Job) -> Json:
     return {name: job.output[name] for name in names} if job.output else {}
 
 
-def split(job: Job, proposal: Json) -> tuple[Json, Json]:
+def split(job: Job, proposal: Json, earlier: Json) -> tuple[Json, Json]:
     """The proposal's own fields, and the corrections that hold after it. Null takes one back."""
     names = {key(name): name for name in job.workflow.recipe.correctable}
-    corrected = standing(job) | {names[given]: value for given, value in proposal.items() if given in names}
+    corrected = earlier | {names[given]: value for given, value in proposal.items() if given in names}
     fields = {name: value for name, value in proposal.items() if name not in names}
     return fields, {name: value for name, value in corrected.items() if value is not None}
 

@@ -39,9 +39,10 @@ def assess(job: Job, proposal: Any) -> Edit:
     """What the guards say of a person's version. To approve as it stands, pass `job.output`."""
     recipe = job.workflow.recipe
     context = {key: value for key, value in _context(job).items() if key != "trouble"}
-    settled, corrected = proposal, corrections.standing(job)
+    earlier_corrections = corrections.standing(job)
+    settled, corrected = proposal, earlier_corrections
     if isinstance(proposal, dict):
-        fields, corrected = corrections.split(job, proposal)
+        fields, corrected = corrections.split(job, proposal, earlier_corrections)
         settled = recipe.settle(fields)
     if faults := corrections.faults(job, corrected):
         return Edit(Verdict(faults, settled), job.origins, {})
@@ -52,7 +53,7 @@ def assess(job: Job, proposal: Any) -> Edit:
     if verdict.breaks_contract:
         return Edit(verdict, job.origins, {})
     before, after = _parts(job, job.output), _parts(job, verdict.output)
-    by_code = set(recipe.computed) - corrected.keys() - corrections.standing(job).keys()
+    by_code = set(recipe.computed) - corrected.keys() - earlier_corrections.keys()
     changed = [name for name, value in after.items() if name not in by_code and before.get(name) != value]
     changed += [name for name in before if name not in after]
     origins = {name: job.origins.get(name, "reviewer") for name in after} | dict.fromkeys(changed, "reviewer")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
@@ -98,8 +99,7 @@ class Ledger:
 
     def is_base(self, figure: Figure, tax: Tax) -> bool:
         """This tax comes on top of this amount."""
-        shares = (figure.value * rate / 100 for rate in rates_in(tax.option.label))
-        return any(abs(share - tax.value) <= CENT for share in shares) or tax.gross == figure.value + tax.value
+        return _is_share(tax.value, figure.value, rates_in(tax.option.label)) or tax.gross == figure.value + tax.value
 
     def lines_summed_in(self, total: Figure) -> list[Figure]:
         """The lines just above, if they add up to it."""
@@ -153,7 +153,7 @@ class Ledger:
             Tax(tax.value, tax.option, base.option, base.value + tax.value)
             for base, tax in pairwise(self.of("", "amount", "base"))
             if tax.value
-            and any(abs(base.value * rate / 100 - tax.value) <= CENT for rate in rates)
+            and _is_share(tax.value, base.value, rates)
             and any(f.start < base.start and rounds_to(base.value + tax.value, f.value) for f in self.of("total"))
         ]
 
@@ -161,6 +161,10 @@ class Ledger:
 def rounds_to(exact: Decimal, printed: Decimal) -> bool:
     """Equal, or rounded to the coins in use."""
     return exact == printed or (abs(exact - printed) < CASH_ROUNDING and printed % CASH_ROUNDING == 0)
+
+
+def _is_share(tax: Decimal, base: Decimal, rates: Iterable[Decimal]) -> bool:
+    return any(abs(base * rate / 100 - tax) <= CENT for rate in rates)
 
 
 def _start(figure: Figure) -> int:

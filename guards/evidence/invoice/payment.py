@@ -30,13 +30,19 @@ def amount_paid(ledger: Ledger, total: Figure, is_receipt: bool, has_due_date: b
     later = {abs(figure.value) for figure in ledger.of("prepaid") + settled if figure.start > total.start}
     if later or settled:
         return sum(later, Decimal(0))
-    said, cards = says_paid(ledger.sheet), _rows_with_a_card(ledger.sheet)
-    dated = {ledger.sheet.cell_at(date.span.start).row for date in ledger.sheet.dates}
-    charged = (f for f in ledger.figures if f.row in cards & dated and f.value == total.value and f.row > total.row)
-    may_be_charged = cards and not has_due_date and demanded < 0
-    if said or (may_be_charged and any(len(ledger.sheet.rows[figure.row]) > 2 for figure in charged)):
+    said = says_paid(ledger.sheet)
+    cards = _rows_with_a_card(ledger.sheet) if not has_due_date and demanded < 0 else set()
+    if said or (cards and _lists_the_charge(ledger, total, cards)):
         return total.value
-    return None if said is None or may_be_charged else Decimal(0)
+    return None if said is None or cards else Decimal(0)
+
+
+def _lists_the_charge(ledger: Ledger, total: Figure, cards: set[int]) -> bool:
+    """In a table of payments below the total: a date, the card and the whole amount."""
+    sheet = ledger.sheet
+    dated = cards & {sheet.cell_at(date.span.start).row for date in sheet.dates}
+    rows = {row for row in dated if row > total.row and len(sheet.rows[row]) > 2}
+    return any(figure.row in rows and figure.value == total.value for figure in ledger.figures)
 
 
 def _rows_with_a_card(sheet: Sheet) -> set[int]:
