@@ -81,6 +81,18 @@ def test_a_payment_of_something_unclear_is_held(note):
     assert reasons(judged(INVOICE + note)) == ["balance total"]
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "TITLE DOES NOT PASS TO THE BUYER UNTIL\nTHIS INVOICE HAS BEEN PAID IN FULL.",
+        "Goods remain our property until this\nInvoice has been paid in full.",
+    ],
+)
+def test_a_condition_that_wraps_onto_a_capital_does_not_settle_the_invoice(note):
+    verdict = judged(INVOICE + note)
+    assert (verdict.output["amount_due"], reasons(verdict)) == ("240.00", ["balance total"])
+
+
 def test_the_zero_balance_of_the_last_bill_does_not_settle_this_one():
     text = """Harbour Water Ltd                    Tax Invoice
 Date of issue    14 Apr 2026

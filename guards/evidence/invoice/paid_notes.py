@@ -50,24 +50,27 @@ def _statements(sheet: Sheet) -> Iterator[bool]:
         own = _SENTENCE_END.split(text[max(cell.start, match.start() - _LONGEST) : match.start()])
         rest = _SENTENCE_END.split(text[match.end() : min(cell.end, match.end() + _LONGEST)])[0]
         before, after = _WORD.findall(own[-1]), _WORD.findall(rest)
-        wrapped = _line_before(sheet, text, cell) if len(own) == 1 else []
-        if not _listed("hedges").isdisjoint(wrapped + before + after):
+        is_hedged_above = len(own) == 1 and _hedged_above(sheet, text, cell)
+        if not _listed("hedges").isdisjoint(before + after) or (is_hedged_above and sheet.text[cell.start].islower()):
             continue
+        # After a capital, the line above may or may not be the start of this sentence.
         if match[1]:
-            yield True
+            yield not is_hedged_above
         elif not before or (len(before) == 1 and sheet.label_of(cell).has("invoice")):
             is_heading = len(sheet.rows[cell.row]) > 2
             if after and after[0] in _listed("means") and rest.strip(" :_.") != after[0] and not is_heading:
-                yield cell.row > min(sheet.money_rows, default=0)  # above the sums, "Paid by" may name who is to pay
+                # Above the sums, "Paid by" may name who is to pay.
+                yield cell.row > min(sheet.money_rows, default=0) and not is_hedged_above
         elif not _listed("verbs").isdisjoint(before):
             subject = before[: next((at for at, word in enumerate(before) if word in _listed("means")), None)]
             follows_plainly = not after or after[0] in _listed("means")
-            yield follows_plainly and set(subject) <= _listed("subjects") | _listed("verbs")
+            yield follows_plainly and not is_hedged_above and set(subject) <= _listed("subjects") | _listed("verbs")
 
 
-def _line_before(sheet: Sheet, text: str, cell: Cell) -> list[str]:
-    """The start of a sentence that may have wrapped."""
+def _hedged_above(sheet: Sheet, text: str, cell: Cell) -> bool:
+    """The line above leaves a sentence unfinished, with a condition or a denial in it."""
     above = next(sheet.column(cell, -1, 1), None)
-    if not above or above.row in sheet.money_rows or sheet.text[cell.start].isupper():
-        return []
-    return _WORD.findall(_SENTENCE_END.split(text[max(above.start, above.end - _LONGEST) : above.end])[-1])
+    if not above or above.row in sheet.money_rows:
+        return False
+    unfinished = _SENTENCE_END.split(text[max(above.start, above.end - _LONGEST) : above.end])[-1]
+    return not _listed("hedges").isdisjoint(_WORD.findall(unfinished))
