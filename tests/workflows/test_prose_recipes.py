@@ -59,6 +59,12 @@ def test_examples_and_answers_share_one_shorthand(ollama):
     assert ollama.chats[0]["messages"][-2]["content"] == '"Like the friendly service, sorry about the blaring music."'
 
 
+def test_shorthand_is_spelled_out_only_where_it_opens_the_sentence(ollama):
+    say(ollama, "Like the Just Like Home pie.")
+    outcome = run("review_reply", {"text": "The Just Like Home pie was perfect.", "rating": 5})
+    assert outcome.verdict.output["reply"].startswith("We're glad you enjoyed the Just Like Home pie. ")
+
+
 def test_a_retry_is_told_the_reasons_after_the_same_prefix(ollama):
     say(ollama, "Like the risotto with a voucher.", GOOD)
     outcome = run("review_reply", HAPPY)

@@ -102,7 +102,7 @@ def _drafts(task: Task, refusal: str) -> list[str]:
     review, wording, examples = task.input, _wording(task.input), _examples(task)
     own_voice = bool(task.guard.settings.prompt) or any(example.get("edited") for example in examples)
     shape = "" if own_voice and not refusal else wording["shapes"].get(_mood(review, refusal), "")
-    shorthand = {phrase: word for word, phrase in wording["shorthand"].items() if shape}
+    shorthand = {phrase: word.removeprefix("^") for word, phrase in wording["shorthand"].items() if shape}
     messages = asking.conversation(
         task,
         wording["instructions_in_own_voice" if own_voice else "instructions"],
