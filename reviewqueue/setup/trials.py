@@ -29,12 +29,11 @@ def try_input(version: Version, input: Json, context: Json | None = None) -> pip
 
 def try_file(version: Version, data: bytes) -> pipeline.Outcome:
     """Also raises ValueError, for a file that a job would be held for as unreadable."""
-    read_xml = getattr(compiled(version.id).guard.settings, "read_xml", False)
+    guard = compiled(version.id).guard
     # In a child of its own, which keeps no upload waiting and takes OCR's memory with it.
     with _turn(), closing(Isolated(READING_SECONDS)) as reader:
-        document = reader.call(read_document, data, read_xml=read_xml)
-    assert version.workflow.recipe.from_document
-    return try_input(version, version.workflow.recipe.from_document(document), document.context())
+        input, document = pipeline.read_file(guard, data, lambda data, **how: reader.call(read_document, data, **how))
+    return try_input(version, input, document.context())
 
 
 @contextmanager

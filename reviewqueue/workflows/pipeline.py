@@ -1,5 +1,6 @@
 """From an input to a verdict. Jobs, `/checks`, shadow runs and `eval` all come through here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,12 +44,12 @@ def make_task(
     return Task(guard, guard.read_input(input), models, memory, context or {}, rerun)
 
 
-def read_file(guard: Guard, data: bytes) -> tuple[Json, Document]:
+def read_file(guard: Guard, data: bytes, read: Callable[..., Document] = read_document) -> tuple[Json, Document]:
     """The input that a file stands for. Raises Unreadable."""
     from_document = get_recipe(guard.name).from_document
     if from_document is None:
         raise ValueError(f"A workflow of kind {guard.name} takes no files.")
-    document = read_document(data, read_xml=getattr(guard.settings, "read_xml", False))
+    document = read(data, read_xml=getattr(guard.settings, "read_xml", False))
     return from_document(document), document
 
 
