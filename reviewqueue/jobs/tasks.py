@@ -1,5 +1,6 @@
 import threading
 import time
+from collections.abc import Iterator
 
 from django.conf import settings
 
@@ -18,11 +19,19 @@ def work(lane: str) -> None:
     if not _workers.acquire(blocking=False):
         return
     try:
-        more = [_take_turn(id, lane) for id in leases.workflows_with_work(lane).values_list("id", flat=True)]
+        more = [_take_turn(id, lane) for id in _one_round(lane)]
     finally:
         _workers.release()
     if any(more):
         leases.wake_workers(lane)
+
+
+def _one_round(lane: str) -> Iterator[int]:
+    """Looks again after each turn, so that work which came meanwhile does not wait through a backlog's next turn."""
+    served: list[int] = []
+    while id := leases.workflows_with_work(lane).exclude(id__in=served).values_list("id", flat=True).first():
+        served.append(id)
+        yield id
 
 
 def _take_turn(workflow_id: int, lane: str) -> bool:

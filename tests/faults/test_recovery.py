@@ -1,11 +1,13 @@
 """What becomes of particular jobs when a worker or its model fails."""
 
 import subprocess
+import time
 
 import httpx
 import psutil
 import pytest
 
+from reviewqueue.jobs.tasks import TURN_SECONDS
 from reviewqueue.local import roles
 from tests.faults.cluster import QUESTION, WORKERS, Cluster, invoice, model, order
 from tests.stack import SHORT_TIMES, until
@@ -119,5 +121,6 @@ def test_a_backlog_of_invoices_keeps_no_question_callback_or_page_waiting(cluste
         assert browser.get("/").status_code == httpx.codes.OK
         assert cluster.count(waiting) >= BACKLOG
         late = cluster.submit("orders", order(1))
+        time.sleep(TURN_SECONDS["slow"])  # how much the rest of a turn gets done depends on the machine
     wait_for_status(cluster, late, "approved")
     assert cluster.count(waiting) > BACKLOG / 2, "another workflow's job had to wait for the backlog"
